@@ -1,0 +1,25 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I$(srcdir)/include -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
+
+include_HEADERS = include/shuntblas.h
+
+# Each folder's local.mk adds to these.
+bin_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST =
+
+include src/local.mk
+include src/tool/local.mk
+include bench/local.mk
+include examples/local.mk
+include tests/local.mk
+include tests/harm/local.mk
+include tests/unit/local.mk
