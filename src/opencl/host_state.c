@@ -1,0 +1,127 @@
+#include "opencl/host_state.h"
+
+#include "base/thread.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Nothing records who set a variable, so only those that drivers are known to set are put back. */
+static const char *const driver_variables[] = {"HWLOC_PLUGINS_PATH", "ZES_ENABLE_SYSMAN"};
+
+enum {
+    VARIABLE_COUNT = sizeof driver_variables / sizeof *driver_variables,
+    WATCH_MICROSECONDS = 1000
+};
+
+/* One record serves all threads: a second one could mistake a driver's change for the program's. */
+struct host_state {
+    pthread_mutex_t lock;
+    unsigned users;
+    bool watched;
+    struct sigaction actions[NSIG]; /* the program's latest choice for each signal */
+    char *values[VARIABLE_COUNT];   /* NULL where unset */
+};
+
+static struct host_state process_state = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* A handler is told by the object that holds its code. */
+static bool belongs_to_driver(const struct sigaction *action)
+{
+    static const char *const objects[] = {
+        "libLLVM",   "libclang-cpp", "libopencl-clang", "libpocl",          "libnvidia-",
+        "libamdocl", "libamd_comgr", "libigc",          "libigdrcl",        "libintelocl",
+        "libmali",   "liboclgrind",  "libMesaOpenCL",   "libRusticlOpenCL",
+    };
+    Dl_info place;
+    if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN ||
+        !dladdr((void *)action->sa_handler, &place))
+        return false;
+    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
+        if (strstr(place.dli_fname, objects[i]))
+            return true;
+    return false;
+}
+
+/* Notes the handlers that the program has installed, and takes out those of drivers. */
+static void review_handlers(struct host_state *state)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction *wanted = &state->actions[number];
+        struct sigaction found;
+        struct sigaction displaced;
+        if (sigaction(number, NULL, &found) != 0)
+            continue;
+        if (found.sa_handler == wanted->sa_handler || !belongs_to_driver(&found))
+            *wanted = found;
+        else if (sigaction(number, wanted, &displaced) == 0 &&
+                 displaced.sa_handler != found.sa_handler)
+            sigaction(number, &displaced, NULL); /* installed since the look; judged next time */
+    }
+}
+
+/* One look at the end would lose a handler that the program installed and the driver then replaced,
+   and would leave signals with the driver's handlers for the whole of its start-up. */
+static void *watch_handlers(void *argument)
+{
+    struct host_state *state = argument;
+    for (bool wanted = true; wanted;) {
+        usleep(WATCH_MICROSECONDS);
+        pthread_mutex_lock(&state->lock);
+        wanted = state->watched = state->users > 0;
+        if (wanted)
+            review_handlers(state);
+        pthread_mutex_unlock(&state->lock);
+    }
+    return NULL;
+}
+
+static void record(struct host_state *state)
+{
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, NULL, &state->actions[number]);
+    for (size_t i = 0; i < VARIABLE_COUNT; i++) {
+        const char *value = getenv(driver_variables[i]);
+        state->values[i] = value ? strdup(value) : NULL;
+    }
+}
+
+/* Changing the environment races with the program's getenv, so do it only where it differs. */
+static void restore_variables(struct host_state *state)
+{
+    for (size_t i = 0; i < VARIABLE_COUNT; i++) {
+        const char *value = getenv(driver_variables[i]);
+        if (value && !state->values[i])
+            unsetenv(driver_variables[i]);
+        else if (value && strcmp(value, state->values[i]) != 0)
+            setenv(driver_variables[i], state->values[i], 1);
+        free(state->values[i]);
+    }
+}
+
+struct host_state *host_state_save(void)
+{
+    struct host_state *state = &process_state;
+    pthread_mutex_lock(&state->lock);
+    if (state->users++ == 0)
+        record(state);
+    if (!state->watched)
+        state->watched = thread_start(watch_handlers, state, "shuntblas-sig") == 0;
+    pthread_mutex_unlock(&state->lock);
+    return state;
+}
+
+void host_state_restore(struct host_state *saved)
+{
+    if (!saved)
+        return;
+    pthread_mutex_lock(&saved->lock);
+    review_handlers(saved);
+    if (--saved->users == 0)
+        restore_variables(saved);
+    pthread_mutex_unlock(&saved->lock);
+}
