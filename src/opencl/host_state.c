@@ -2,10 +2,11 @@
 
 #include "base/thread.h"
 
-#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,22 +30,36 @@ struct host_state {
 
 static struct host_state process_state = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* A handler is told by the object that holds its code. */
-static bool belongs_to_driver(const struct sigaction *action)
+static bool object_holds(const struct dl_phdr_info *object, uintptr_t address)
 {
-    static const char *const objects[] = {
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+static int is_driver_holding(struct dl_phdr_info *object, size_t size, void *code)
+{
+    static const char *const names[] = {
         "libLLVM",   "libclang-cpp", "libopencl-clang", "libpocl",          "libnvidia-",
         "libamdocl", "libamd_comgr", "libigc",          "libigdrcl",        "libintelocl",
         "libmali",   "liboclgrind",  "libMesaOpenCL",   "libRusticlOpenCL",
     };
-    Dl_info place;
-    if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN ||
-        !dladdr((void *)action->sa_handler, &place))
-        return false;
-    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
-        if (strstr(place.dli_fname, objects[i]))
-            return true;
-    return false;
+    (void)size;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strstr(object->dlpi_name, names[i]))
+            return object_holds(object, (uintptr_t)code);
+    return 0;
+}
+
+/* A handler is told by the object that holds its code. dladdr would wait for the driver's dlopen.
+ */
+static bool belongs_to_driver(const struct sigaction *action)
+{
+    return dl_iterate_phdr(is_driver_holding, (void *)action->sa_handler);
 }
 
 /* Notes the handlers that the program has installed, and takes out those of drivers. */
