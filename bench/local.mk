@@ -1,0 +1,32 @@
+# Ordinary BLAS programs for bench.py to run. `make bench` builds them.
+benchmarks = bench/time-blas bench/repeat-dgemm
+EXTRA_PROGRAMS += $(benchmarks)
+CLEANFILES += $(benchmarks)
+
+bench_time_blas_SOURCES = \
+	bench/support.c bench/support.h \
+	bench/timer/backend.c bench/timer/backend.h \
+	bench/timer/call.c bench/timer/call.h \
+	bench/timer/cblas.c \
+	bench/timer/check.c bench/timer/check.h \
+	bench/timer/clblast.c \
+	bench/timer/cublas.c \
+	bench/timer/cudart.c bench/timer/cudart.h \
+	bench/timer/fortran.c \
+	bench/timer/main.c \
+	bench/timer/measure.c bench/timer/measure.h \
+	bench/timer/operands.c bench/timer/operands.h \
+	bench/timer/parallel.c bench/timer/parallel.h
+bench_time_blas_LDADD = -lopenblas -lm
+
+bench_repeat_dgemm_SOURCES = bench/repeat-dgemm.c bench/support.c bench/support.h
+bench_repeat_dgemm_LDADD = -lopenblas
+
+bench: $(benchmarks)
+.PHONY: bench
+
+EXTRA_DIST += bench/bench.py bench/client.py bench/hpccinf.txt.in bench/summa.c \
+	bench/driver/__init__.py bench/driver/cases.py bench/driver/chart.py bench/driver/clients.py \
+	bench/driver/compare.py bench/driver/launch.py bench/driver/mpi.py bench/driver/output.py \
+	bench/driver/programs.py bench/driver/report.py bench/driver/routing.py \
+	bench/driver/suites.py bench/driver/timer.py

@@ -1,0 +1,1 @@
+"""The commands of bench.py and what they share."""

@@ -1,0 +1,143 @@
+"""Starts benchmark programs alone, under shuntblas or under NVBLAS, and reads their replies."""
+
+import argparse
+import contextlib
+import functools
+import os
+import re
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+
+BENCH_SOURCES = Path(__file__).resolve().parent.parent
+CUDA_LIBRARIES = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
+NVBLAS_TILES = (4096, 2048, 8192)  # the likeliest winner first
+LONGEST_REQUEST_SECONDS = 300
+WARM_UP_SECONDS = 15  # the longest wait for auto mode to move to the device
+
+
+class BenchError(Exception):
+    """A failure that is reported by its message alone."""
+
+
+def setting(text):
+    name, equals, value = text.partition("=")
+    if not name or not equals:
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
+    return name, value
+
+
+def positive(text):
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive whole number")
+    return int(text)
+
+
+def positives(text):
+    return [positive(word) for word in text.split(",")]
+
+
+def add_arguments(parser):
+    parser.add_argument("--build", type=Path, default=BENCH_SOURCES.parent / "build",
+                        metavar="DIR", help="the build folder (default: build)")
+    parser.add_argument("--set", type=setting, action="append", default=[], metavar="NAME=VALUE",
+                        help="a variable for the runs with shuntblas; may be repeated")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write the raw figures here")
+
+
+def built(options, name):
+    path = options.build.resolve() / name
+    if not path.exists():
+        raise BenchError(f"{path} is missing: run 'make all bench' there, or give --build")
+    return str(path)
+
+
+@functools.cache
+def _scratch_root():
+    return tempfile.TemporaryDirectory(prefix="shuntblas-bench-")
+
+
+def scratch_folder():
+    """A new empty folder, removed at exit."""
+    return Path(tempfile.mkdtemp(dir=_scratch_root().name))
+
+
+def search_first(folder):
+    """The variable that puts a folder ahead of the others in the search for libraries."""
+    others = os.environ.get("LD_LIBRARY_PATH")
+    return {"LD_LIBRARY_PATH": f"{folder}:{others}" if others else str(folder)}
+
+
+def with_shuntblas(options):
+    return {"LD_PRELOAD": built(options, ".libs/libshuntblas.so"), **dict(options.set)}
+
+
+def with_nvblas(program, tile):
+    """NVBLAS with pinning on, falling back on the OpenBLAS that the program is linked with."""
+    library = CUDA_LIBRARIES / "libnvblas.so"
+    if not library.exists():
+        raise BenchError(f"{library} is missing; CUDA_HOME names the CUDA folder")
+    openblas = re.search(r"libopenblas\S* => (/\S+)", output_of(["ldd", program], {}))
+    if not openblas:
+        raise BenchError(f"{program} is not linked with OpenBLAS")
+    folder = scratch_folder()
+    (folder / "nvblas.conf").write_text(
+        f"NVBLAS_LOGFILE {folder}/nvblas.log\nNVBLAS_CPU_BLAS_LIB {openblas[1]}\n"
+        f"NVBLAS_GPU_LIST ALL\nNVBLAS_AUTOPIN_MEM_ENABLED\nNVBLAS_TILE_DIM {tile}\n")
+    return {"LD_PRELOAD": str(library), "NVBLAS_CONFIG_FILE": str(folder / "nvblas.conf"),
+            **search_first(CUDA_LIBRARIES)}
+
+
+def environment(variables):
+    """Ours plus the variables, without a preload or anything that holds OpenBLAS back."""
+    unwanted = ("LD_PRELOAD", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    kept = {name: value for name, value in os.environ.items() if name not in unwanted}
+    return kept | {name: str(value) for name, value in variables.items()}
+
+
+def find_reply(lines):
+    """The figures of the first reply. Other lines are the chatter of libraries."""
+    for line in lines:
+        if line.startswith("reply"):
+            return {name: float(value) for name, value in map(setting, line.split()[1:])}
+    raise BenchError("the program ended without a reply")
+
+
+def output_of(command, variables, folder=None):
+    """Runs a program to its end and returns its standard output."""
+    done = subprocess.run([str(word) for word in command], env=environment(variables), cwd=folder,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode != 0:
+        raise BenchError(f"{command[0]} failed with status {done.returncode}")
+    return done.stdout
+
+
+def reply_of(command, variables):
+    return find_reply(output_of(command, variables).splitlines())
+
+
+class Worker(contextlib.AbstractContextManager):
+    """A program that stays up, and so stays warm, and answers one request at a time."""
+
+    def __init__(self, command, variables):
+        self._process = subprocess.Popen(command, env=environment(variables), text=True,
+                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def ask(self, *words):
+        watchdog = threading.Timer(LONGEST_REQUEST_SECONDS, self._process.kill)
+        watchdog.start()
+        try:
+            print(*words, file=self._process.stdin, flush=True)
+            return find_reply(self._process.stdout)
+        except (BenchError, BrokenPipeError):
+            raise BenchError(f"the program ended with status {self._process.wait()}") from None
+        finally:
+            watchdog.cancel()
+
+    def __exit__(self, error_type, *_):
+        if error_type:
+            self._process.kill()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.communicate(timeout=10)
+        self._process.kill()
