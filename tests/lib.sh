@@ -17,6 +17,8 @@ link_library=$build_dir/.libs/libshuntcblas.so
 tool=$build_dir/shuntblas
 system_libraries=/usr/lib/$(uname -m)-linux-gnu
 netlib_dir=${TEST_NETLIB_DIR:-$system_libraries/blas}
+openblas=$system_libraries/openblas-pthread
+blis=$system_libraries/blis-pthread
 time_limit=${TEST_TIMEOUT:-600}
 
 scratch=$(mktemp -d)
@@ -56,6 +58,13 @@ check() {
     fi
 }
 
+# check_if_present FILE DESCRIPTION COMMAND...: skipped where a package is not installed.
+check_if_present() {
+    local needed=$1
+    shift
+    if [[ -e $needed ]]; then check "$@"; else skip "$1" "there is no $needed"; fi
+}
+
 # skip DESCRIPTION REASON
 skip() {
     tests_run=$((tests_run + 1))
@@ -77,6 +86,7 @@ relay() {
         case $line in
         "ok - "*) check "$prefix: ${line#* - }" true ;;
         "not ok - "*) check "$prefix: ${line#* - }" false ;;
+        1..*) ;;
         *) echo "# $line" ;;
         esac
     done <"$scratch/relay.log"
@@ -117,6 +127,12 @@ lacks() { ! grep -E -- "$2" "$1" >&2 || fail "the lines above match '$2'"; }
 # equal ACTUAL EXPECTED
 equal() { [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"; }
 
+# holds EXPRESSION: in the shell's arithmetic.
+holds() { (($1)) || fail "not true: $1"; }
+
+# counter NAME: the last value that the step "counters" of tests/call printed in $out.
+counter() { awk -v name="$1" '$1 == name { value = $2 } END { print value }' "$out"; }
+
 # device_ran LOG [ROUTINE]...: the summary has device calls, of each routine named, and no rescue.
 device_ran() {
     local log=$1 routine
@@ -134,3 +150,6 @@ profile() {
     printf '%s\n' '[profile]' 'format = 1' "$@" >"$path"
     echo "$path"
 }
+
+# transfer METHOD: the setting for a profile that moves data that way, pinned or mapped.
+transfer() { echo "SHUNTBLAS_TUNING=$(profile "$1" '[transfer]' "method = $1")"; }

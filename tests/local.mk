@@ -6,7 +6,8 @@ TEST_LOG_COMPILER = bash
 LOG_DRIVER = $(TAP_DRIVER)
 LOG_COMPILER = bash $(srcdir)/tests/cmocka.sh
 AM_TESTS_ENVIRONMENT = export TEST_BUILD_DIR='$(abs_builddir)';
-EXTRA_DIST += tests/lib.sh tests/cmocka.sh tests/run.sh tests/leaks.supp
+EXTRA_DIST += bootstrap.sh tests/lib.sh tests/cmocka.sh tests/run.sh tests/leaks.supp tests/netlib.sh \
+	tests/linked.c tests/libshuntblas.exports tests/libshuntcblas.exports
 
 check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = \
@@ -25,13 +26,46 @@ AS_BLAS_PROGRAM = -no-install -Wl,--push-state,--no-as-needed,-lopenblas,--pop-s
 # Link flags for a shared object that only tests load. Without -rpath, libtool would make an archive.
 AS_TEST_MODULE = -module -avoid-version -shared -rpath /nowhere
 
-check_PROGRAMS += tests/property
+check_PROGRAMS += tests/call tests/cases tests/forwarded tests/oracle_errors \
+	tests/placement tests/property tests/prototypes tests/values
+tests_call_LDADD = tests/libsupport.la
+tests_call_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_cases_LDADD = tests/libsupport.la
+tests_cases_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_forwarded_LDADD = tests/libsupport.la
+tests_forwarded_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_oracle_errors_LDADD = tests/libsupport.la
+tests_oracle_errors_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_placement_LDADD = tests/libsupport.la
+tests_placement_LDFLAGS = $(AS_BLAS_PROGRAM)
 tests_property_LDADD = tests/libsupport.la
 tests_property_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_prototypes_LDADD = tests/libsupport.la
+tests_prototypes_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_values_LDADD = tests/libsupport.la
+tests_values_LDFLAGS = $(AS_BLAS_PROGRAM)
 
-SCRIPT_TESTS = tests/oracle.test
+# These link to libblas.so.3, so that LD_LIBRARY_PATH chooses among OpenBLAS, Netlib's and BLIS.
+AS_ANY_BLAS_PROGRAM = -no-install -Wl,--push-state,--no-as-needed,-lblas,--pop-state
+check_PROGRAMS += tests/call_any tests/invalid
+tests_call_any_SOURCES = tests/call.c
+tests_call_any_LDADD = tests/libsupport.la
+tests_call_any_LDFLAGS = $(AS_ANY_BLAS_PROGRAM)
+tests_invalid_LDADD = tests/libsupport.la
+tests_invalid_LDFLAGS = $(AS_ANY_BLAS_PROGRAM)
+
+check_PROGRAMS += tests/binding
+tests_binding_LDADD = tests/libsupport.la
+tests_binding_LDFLAGS = -no-install
+include tests/mock/local.mk
+
+SCRIPT_TESTS = tests/netlib.test tests/property.test tests/semantics.test tests/memory.test \
+	tests/profiles.test tests/binding.test tests/invalid.test tests/settings.test tests/log.test \
+	tests/link.test tests/symbols.test tests/oracle.test
 TESTS += $(SCRIPT_TESTS)
 EXTRA_DIST += $(SCRIPT_TESTS)
+
+include tests/clients/local.mk
 
 clean-local: clean-pocl-cache
 clean-pocl-cache:

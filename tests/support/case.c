@@ -58,6 +58,17 @@ blas_case square_case(const char *routine, int64_t n)
     return (blas_case){.routine = routine, .m = n, .n = n, .k = n, .alpha = 2, .beta = 3};
 }
 
+blas_case awkward_case(const char *routine)
+{
+    return (blas_case){.routine = routine,
+                       .m = 37,
+                       .n = 21,
+                       .k = 13,
+                       .alpha = 2 - I,
+                       .beta = -1 + 3 * I,
+                       .padding = {1, 2, 3}};
+}
+
 /* Half of all sizes are the smallest ones or lie at the edge of a tile, where bugs gather. */
 static int64_t random_size(uint64_t *state, int64_t lowest, int64_t highest)
 {
@@ -66,11 +77,6 @@ static int64_t random_size(uint64_t *state, int64_t lowest, int64_t highest)
     const int64_t choices[] = {any, any, any / 16 * 16 + near, lowest + near};
     const int64_t size = choices[random_between(state, 0, 3)];
     return size >= lowest && size <= highest ? size : any;
-}
-
-static char random_letter(uint64_t *state, const char *letters)
-{
-    return letters[random_between(state, 0, (int64_t)strlen(letters) - 1)];
 }
 
 static double complex random_scalar(uint64_t *state, bool rounded, bool may_be_zero)
@@ -82,18 +88,62 @@ static double complex random_scalar(uint64_t *state, bool rounded, bool may_be_z
     return exact[random_between(state, 0, 3)] * (rounded ? 0.7 : 1);
 }
 
+static const char *valid_trans_a(routine_traits traits)
+{
+    if (traits.family == FAMILY_SYMMETRIC)
+        return "N";
+    if (traits.updates_triangle && traits.is_complex)
+        return traits.is_hermitian ? "NC" : "NT";
+    return "NTC";
+}
+
+/* Treats the number as digits, one for each flag. What is left over is the interface. */
+static blas_case numbered_variant(blas_case test, size_t number)
+{
+    const routine_traits traits = traits_of(test.routine);
+    const bool general = traits.family == FAMILY_GENERAL;
+    const struct {
+        char *flag;
+        const char *letters;
+    } digits[] = {{&test.side, traits.has_side ? "LR" : "L"},
+                  {&test.uplo, general ? "U" : "UL"},
+                  {&test.trans_a, valid_trans_a(traits)},
+                  {&test.trans_b, general ? "NTC" : "N"},
+                  {&test.diag, traits.family == FAMILY_TRIANGULAR ? "NU" : "N"}};
+    for (size_t i = 0; i < sizeof digits / sizeof *digits; i++) {
+        *digits[i].flag = digits[i].letters[number % strlen(digits[i].letters)];
+        number /= strlen(digits[i].letters);
+    }
+    test.via = (blas_interface)number;
+    return test;
+}
+
+bool all_variants_pass(const blas_case *test, bool (*passes)(const blas_case *variant))
+{
+    for (size_t number = 0;; number++) {
+        const blas_case variant = numbered_variant(*test, number);
+        if (variant.via == INTERFACE_COUNT)
+            return true;
+        if (!passes(&variant))
+            return false;
+    }
+}
+
+bool all_routines_pass(bool (*passes)(const char *routine))
+{
+    bool passed = true;
+    for (int i = 0; i < ROUTINE_COUNT; i++)
+        if (!passes(all_routines[i]))
+            passed = complain("%s failed", all_routines[i]);
+    return passed;
+}
+
 blas_case random_case(const char *routine, uint64_t *state, int64_t min_size, int64_t max_size)
 {
-    const routine_traits traits = traits_of(routine);
-    const char *complex_update = traits.is_hermitian ? "NC" : "NT";
     blas_case test = {.routine = routine, .seed = next_random(state)};
-    test.via = (blas_interface)random_between(state, 0, INTERFACE_COUNT - 1);
-    test.side = random_letter(state, "LR");
-    test.uplo = random_letter(state, "UL");
-    test.trans_a =
-        random_letter(state, traits.updates_triangle && traits.is_complex ? complex_update : "NTC");
-    test.trans_b = random_letter(state, "NTC");
-    test.diag = random_letter(state, "NU");
+    test = numbered_variant(test, (uint16_t)next_random(state));
+    test.via %= INTERFACE_COUNT;
+    test.lower_case = next_random(state) % 2;
     test.m = random_size(state, min_size, max_size);
     test.n = random_size(state, min_size, max_size);
     test.k = random_size(state, min_size, max_size);

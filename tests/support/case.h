@@ -24,6 +24,7 @@ typedef struct {
     spelling spelling;
     /* Fortran's letters; 0 means 'L', 'U', 'N', 'N' and 'N'. */
     char side, uplo, trans_a, trans_b, diag;
+    bool lower_case; /* how Fortran's letters are passed */
     /* As the routine names them: rank updates ignore m, and routines with a side ignore k. */
     int64_t m, n, k;
     double complex alpha, beta; /* an imaginary part that the routine cannot take is dropped */
@@ -52,8 +53,17 @@ routine_traits traits_of(const char *routine);
 /* Column-major, of order n, with alpha = 2 and beta = 3. */
 blas_case square_case(const char *routine, int64_t n);
 
+/* Sizes that differ and fill no tile, complex scalars, and padding. */
+blas_case awkward_case(const char *routine);
+
 /* Any interface, flags, padding and scalars but alpha = 0, with sizes in the given range. */
 blas_case random_case(const char *routine, uint64_t *state, int64_t min_size, int64_t max_size);
+
+/* Tries a case through each interface with each valid combination of flags, until one fails. */
+bool all_variants_pass(const blas_case *test, bool (*passes)(const blas_case *variant));
+
+/* Whether the test passes for each of the 30 routines. */
+bool all_routines_pass(bool (*passes)(const char *routine));
 
 /* The same call with defaults filled in and all three sizes set: the output is m x n, and k is the
    inner dimension. */

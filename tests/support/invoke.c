@@ -55,7 +55,7 @@ static void add_flag(blas_arguments *arguments, const blas_case *test, char lett
                      const char *letters, int first_value)
 {
     if (test->via == VIA_FORTRAN) {
-        const char in_either_case = (char)(test->seed & 8 ? letter - 'A' + 'a' : letter);
+        const char in_either_case = (char)(test->lower_case ? letter - 'A' + 'a' : letter);
         add_reference(arguments, 'f', &in_either_case, 1);
     } else {
         add_word(arguments, 'f', beside_rubbish(first_value + (strchr(letters, letter) - letters)));

@@ -136,22 +136,33 @@ bool oracle_check(const blas_problem *problem)
     return right;
 }
 
+static bool finish(blas_problem *problem)
+{
+    problem_call(problem);
+    const bool right = oracle_check(problem);
+    problem_free(problem);
+    return right;
+}
+
+bool oracle_finish_on_device(blas_problem *problem)
+{
+    const call_counts before = count_calls();
+    if (!finish(problem))
+        return false;
+    const bool ran = device_ran_since(before);
+    if (!ran)
+        print_case(&problem->test);
+    return ran;
+}
+
 bool oracle_run(const blas_case *test)
 {
     blas_problem problem = problem_make(test);
-    problem_call(&problem);
-    const bool right = oracle_check(&problem);
-    problem_free(&problem);
-    return right;
+    return finish(&problem);
 }
 
 bool oracle_run_on_device(const blas_case *test)
 {
-    const call_counts before = count_calls();
-    if (!oracle_run(test))
-        return false;
-    const bool ran = device_ran_since(before);
-    if (!ran)
-        print_case(test);
-    return ran;
+    blas_problem problem = problem_make(test);
+    return oracle_finish_on_device(&problem);
 }

@@ -15,6 +15,9 @@
    Large results are checked through their product with a random vector. */
 bool oracle_check(const blas_problem *problem);
 
+/* Calls, checks and frees a problem, which a device must solve. */
+bool oracle_finish_on_device(blas_problem *problem);
+
 /* Makes, calls, checks and frees. */
 bool oracle_run(const blas_case *test);
 

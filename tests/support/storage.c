@@ -81,13 +81,17 @@ void storage_set_writable(const test_matrix *matrix, bool writable)
                 "mprotect");
 }
 
+void storage_assign(const test_matrix *to, const test_matrix *from)
+{
+    for (int64_t line = 0; line < line_count(from); line++)
+        memcpy(line_start(to, line), line_start(from, line), bytes_of(from, line_length(from)));
+}
+
 test_matrix storage_copy(const test_matrix *matrix)
 {
     test_matrix copy = *matrix;
     storage_allocate(&copy, 0, false);
-    for (int64_t line = 0; line < line_count(matrix); line++)
-        memcpy(line_start(&copy, line), line_start(matrix, line),
-               bytes_of(matrix, line_length(matrix)));
+    storage_assign(&copy, matrix);
     return copy;
 }
 
@@ -119,10 +123,26 @@ void storage_set(const test_matrix *matrix, int64_t row, int64_t column, double 
         *(double *)element = creal(value);
 }
 
+void storage_scale(const test_matrix *matrix, double factor)
+{
+    for (int64_t column = 0; column < matrix->columns; column++)
+        for (int64_t row = 0; row < matrix->rows; row++)
+            storage_set(matrix, row, column, factor * storage_get(matrix, row, column));
+}
+
 bool storage_same(const test_matrix *one, const test_matrix *other, int64_t row, int64_t column)
 {
     return memcmp(storage_address(one, row, column), storage_address(other, row, column),
                   storage_element_bytes(one)) == 0;
+}
+
+bool storage_all_same(const test_matrix *one, const test_matrix *other)
+{
+    const size_t bytes = bytes_of(one, line_length(one));
+    for (int64_t line = 0; line < line_count(one); line++)
+        if (memcmp(line_start(one, line), line_start(other, line), bytes) != 0)
+            return false;
+    return true;
 }
 
 bool storage_padding_intact(const test_matrix *matrix)

@@ -23,6 +23,8 @@ void storage_allocate(test_matrix *matrix, int64_t padding, bool misaligned);
 void storage_free(test_matrix *matrix);
 void storage_set_writable(const test_matrix *matrix, bool writable);
 
+/* Copies the elements into a matrix of the same type, layout and size. */
+void storage_assign(const test_matrix *to, const test_matrix *from);
 /* A copy with no padding. */
 test_matrix storage_copy(const test_matrix *matrix);
 
@@ -31,8 +33,11 @@ char *storage_address(const test_matrix *matrix, int64_t row, int64_t column);
 double complex storage_get(const test_matrix *matrix, int64_t row, int64_t column);
 void storage_set(const test_matrix *matrix, int64_t row, int64_t column, double complex value);
 
+void storage_scale(const test_matrix *matrix, double factor);
+
 /* Whether two matrices of one type hold the same bits there. */
 bool storage_same(const test_matrix *one, const test_matrix *other, int64_t row, int64_t column);
+bool storage_all_same(const test_matrix *one, const test_matrix *other);
 bool storage_padding_intact(const test_matrix *matrix);
 
 #endif

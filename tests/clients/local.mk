@@ -1,0 +1,10 @@
+# Tests with real programs, which need large packages: .ci/prepare lists them.
+CLIENT_TESTS = tests/clients/lapack.test tests/clients/mpi.test tests/clients/languages.test
+EXTRA_DIST += $(CLIENT_TESTS) tests/clients/numpy_products.py tests/clients/scipy_products.py \
+	tests/clients/products.R tests/clients/products.m tests/clients/products.f90 \
+	tests/clients/gsl_products.c
+CLEANFILES += clients.log $(CLIENT_TESTS:.test=.log) $(CLIENT_TESTS:.test=.trs)
+
+check-clients: all
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(CLIENT_TESTS)' TEST_SUITE_LOG=clients.log
+.PHONY: check-clients
