@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Sourced by each stage. A stage runs alone once .ci/prepare has, and builds under build-ci/.
+# It prints a PASS: or FAIL: line for each result, as Automake does.
+set -u -o pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+work=$root/build-ci
+cd "$root" || exit
+mkdir -p "$work"
+export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$root/build/pocl-cache}
+MAKEFLAGS="--silent --no-print-directory -j$(nproc)"
+export MAKEFLAGS
+
+# step DESCRIPTION COMMAND...: a failure ends the stage.
+step() {
+    if "${@:2}"; then
+        echo "PASS: $1"
+    else
+        echo "FAIL: $1"
+        exit 1
+    fi
+}
+
+# enter NAME: goes to a new, empty folder.
+enter() { rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1" || exit; }
+
+# configured NAME [OPTION]...: goes to a new build folder.
+configured() {
+    enter "$1"
+    step "$1: configure" "$root/configure" --quiet --disable-dependency-tracking "${@:2}"
+}
+
+# tracked PATTERN...: the project's files.
+tracked() { git -C "$root" ls-files -- "$@"; }
+
+# suite TARGET [VARIABLE=VALUE]...: runs tests, showing the logs of those that fail.
+suite() { make VERBOSE=1 "$@"; }
