@@ -15,7 +15,7 @@ OUR_COLOUR = "#2f81f7"
 WIDTH, HEIGHT, MARGIN = 880, 384, 20
 PLOT_TOP, PLOT_BOTTOM, AXIS_WIDTH = 124, 348, 30
 STYLE = """
-text { font: 12px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-serif; fill: #59636e }
+text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #59636e }
 .page { fill: #fff } .grid { stroke: #e1e5ea }
 .title { font-size: 17px } .title, .strong { font-weight: 600; fill: #1f2328 }
 @media (prefers-color-scheme: dark) {
@@ -70,13 +70,13 @@ def _panel(results, series, shown, ticks, left, width):
     group_width = (width - AXIS_WIDTH) / len(shown)
     bar_width = group_width * 0.8 / len(series)
     for group, case in enumerate(shown):
-        group_left = left + AXIS_WIDTH + group * group_width
-        yield _text(group_left + group_width / 2, PLOT_BOTTOM + 18, f"n = {case.shape[0]}", "middle")
+        centre = left + AXIS_WIDTH + (group + 0.5) * group_width
+        yield _text(centre, PLOT_BOTTOM + 18, f"n = {case.shape[0]}", "middle")
         for position, (column, (_, colour)) in enumerate(series.items()):
             rate = results.teraflops(case, column)
             if not rate:
                 continue
-            x, y = group_left + group_width * 0.1 + position * bar_width, PLOT_BOTTOM - height_of(rate)
+            x, y = centre + (position - len(series) / 2) * bar_width, PLOT_BOTTOM - height_of(rate)
             yield _box(x, y, bar_width - 1.5, height_of(rate), colour)
             if column not in PEERS and (gain := results.speed_up(case, column, results.peers)):
                 yield _text(x + bar_width / 2, y - 5, f"{gain:.1f}×", "middle", "strong")

@@ -114,9 +114,9 @@ def run_callers(options):
     records = Records(options.csv, ("blas_threads", "alone_seconds", "seconds", "device_calls"))
     show = start_table("OpenBLAS threads", "alone, s", "preloaded, s", "x alone", "on device")
     for name, limit in (("all", {}), ("1", {"OPENBLAS_NUM_THREADS": 1})):
-        alone, ours = (
-            _repeat_dgemm(options, variables | limit, options.threads, options.calls, *options.sizes)
-            for variables in ({}, launch.with_shuntblas(options)))
+        work = options.threads, options.calls, *options.sizes
+        alone = _repeat_dgemm(options, limit, *work)
+        ours = _repeat_dgemm(options, launch.with_shuntblas(options) | limit, *work)
         records.add(blas_threads=name, alone_seconds=alone["seconds"], **ours)
         show(name, figure(alone["seconds"]), figure(ours["seconds"]),
              f"{ours['seconds'] / alone['seconds']:.2f}", int(ours["device_calls"]))

@@ -122,8 +122,9 @@ def _print_kernel_rates(results):
     for routine in ("dgemm", "sgemm"):
         case = cases.square(routine, KERNEL_RATE_SIZE)
         for peer in results.peers:
-            if results.seconds(case, peer) and (seconds := results.row(case, peer)["kernel_seconds"]):
-                print(f"{peer} kernel alone, {case}: {case.operations / seconds / 1e12:.1f} TFLOP/s")
+            if results.seconds(case, peer) and results.row(case, peer)["kernel_seconds"]:
+                rate = case.operations / results.row(case, peer)["kernel_seconds"]
+                print(f"{peer} kernel alone, {case}: {rate / 1e12:.1f} TFLOP/s")
 
 
 def _print_cliffs(results):

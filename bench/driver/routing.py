@@ -1,5 +1,7 @@
 """How well auto mode chooses: each case under the gpu, auto and cpu modes, in one process."""
 
+import time
+
 from . import launch, report, suites, timer
 from .launch import BenchError
 from .output import Records, milliseconds, print_table
@@ -8,6 +10,8 @@ from .timer import HOPELESS, NEVER, Timer
 FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "auto_side",
           "ratio", "choice_ratio")
 WORST_SHOWN = 12
+BATCH_CASES = 20
+SPIN_SECONDS = 0.15  # how long the threads of OpenBLAS keep the cores busy after a call
 
 
 def add_arguments(parser):
@@ -25,13 +29,15 @@ def _time(worker, case, options, give_up=NEVER):
 
 
 def _measure(worker, chosen, options, records):
-    # One pass for each mode: the CPU BLAS's threads spin after a call and would slow the copies.
-    worker.warm_up(chosen, options.warm_up)
-    auto = {case: _time(worker, case, options) for case in chosen}
+    """Times the device before the CPU, so that no spinning thread slows the copies."""
+    time.sleep(SPIN_SECONDS)
     worker.ask("mode", "gpu")
     gpu = {case: _time(worker, case, options) for case in chosen}
     if missed := [case for case in chosen if report.side_of(gpu[case]) != "gpu"]:
-        raise BenchError(f"in gpu mode no device ran {len(missed)} cases, such as {missed[0]}")
+        raise BenchError(f"in gpu mode no device ran {missed[0]}")
+    worker.ask("mode", "auto")
+    best_for_gpu_first = sorted(chosen, key=lambda case: gpu[case]["seconds"] / case.operations)
+    auto = {case: _time(worker, case, options) for case in best_for_gpu_first}
     worker.ask("mode", "cpu")
     for case in chosen:
         sides = {"gpu": gpu[case]["seconds"]}
@@ -69,7 +75,9 @@ def run(options):
     records = Records(options.csv, FIELDS)
     try:
         with Timer(launch.built(options, "bench/time-blas"), variables) as worker:
-            _measure(worker, chosen, options, records)
+            worker.warm_up(chosen, options.warm_up)
+            for start in range(0, len(chosen), BATCH_CASES):
+                _measure(worker, chosen[start:start + BATCH_CASES], options, records)
     finally:
         if records.rows:
             _summarize(records.rows)

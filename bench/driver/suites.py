@@ -75,7 +75,7 @@ SUITES = {suite.__name__: suite for suite in (square, gemm, routines, cliffs, su
 
 def add_arguments(parser, default):
     parser.add_argument("cases", nargs="*", default=[default], metavar="SUITE|CASE",
-                        help=f"{', '.join(SUITES)}, or a case such as dgemm:512x256x64:TN:beta=1:row"
+                        help=f"{', '.join(SUITES)}, or a case such as dgemm:512x256x64:TN:row"
                              f" (default: {default})")
     parser.add_argument("--seed", type=int, default=1, help="for the random suites (default: 1)")
     parser.add_argument("--only", default="", metavar="REGEX", help="keep the cases that match")

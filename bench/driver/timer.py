@@ -3,7 +3,7 @@
 import time
 
 from . import cases
-from .launch import WARM_UP_SECONDS, Worker, positive
+from .launch import WARM_UP_SECONDS, Worker
 
 NEVER = 1e9
 HOPELESS = 3  # a contender this many times behind is not worth more time
@@ -12,8 +12,9 @@ HOPELESS = 3  # a contender this many times behind is not worth more time
 def add_arguments(parser, seconds):
     parser.add_argument("--seconds", type=float, default=seconds,
                         help=f"time to spend on each figure's warm calls (default: {seconds})")
-    parser.add_argument("--warm-up", type=positive, default=4096, metavar="N",
-                        help="size of the calls that bring auto mode to the device (default: 4096)")
+    parser.add_argument("--warm-up", type=int, default=4096, metavar="N",
+                        help="size of the calls that bring auto mode to the device, or 0 for none "
+                             "(default: 4096)")
 
 
 class Timer(Worker):
@@ -32,6 +33,8 @@ class Timer(Worker):
 
     def warm_up(self, chosen, size):
         """Makes large calls in each precision until shuntblas runs them on a device."""
+        if not size:
+            return
         deadline = time.monotonic() + WARM_UP_SECONDS
         for routine in dict.fromkeys(case.routine[0] + "gemm" for case in chosen):
             while not self.time(cases.square(routine, size))["device_calls"]:
