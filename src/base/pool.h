@@ -1,0 +1,25 @@
+/* The copy threads. They take slices of batches in the order of submission. */
+#ifndef SHUNTBLAS_BASE_POOL_H
+#define SHUNTBLAS_BASE_POOL_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct batch {
+    void (*run)(struct batch *batch, int slice);
+    int slices;
+    atomic_int unfinished;
+};
+
+/* Returns at once. The batch must stay in place until it is done. */
+void pool_submit(struct batch *batch);
+
+bool batch_done(const struct batch *batch);
+
+/* Runs one waiting slice on this thread. Returns false if there was none. */
+bool pool_help(void);
+
+/* Whether the pool is so small that a submitter should help while it waits. */
+bool pool_wants_help(void);
+
+#endif
