@@ -1,0 +1,29 @@
+/* Checks the arguments of a BLAS call and turns them into a call record. */
+#ifndef SHUNTBLAS_MATRIX_ARGUMENTS_H
+#define SHUNTBLAS_MATRIX_ARGUMENTS_H
+
+#include "matrix/call.h"
+
+/* Flags are the Fortran letters in upper case, or anything else if invalid. A routine ignores the
+   members it does not have; the B of trmm and trsm is given as `c`. */
+struct arguments {
+    enum routine routine;
+    enum precision precision;
+    bool row_major;
+    char side, uplo, trans_a, trans_b, diag;
+    int64_t m, n, k, lda, ldb, ldc;
+    const void *alpha, *beta, *a, *b;
+    void *c;
+};
+
+/* Safe on invalid arguments, and free of floating-point arithmetic. */
+struct shape arguments_shape(const struct arguments *arguments);
+
+/* Returns false if the call is invalid or has nothing to multiply. */
+bool arguments_to_call(const struct arguments *arguments, struct call *call);
+
+/* The column-major arguments for a call record. `alpha` and `beta` receive its scalars. */
+struct arguments arguments_of_call(const struct call *call, union element *alpha,
+                                   union element *beta);
+
+#endif

@@ -1,0 +1,96 @@
+/* The one form that every level-3 call has inside the library:
+
+       out(i, j) = alpha * sum over p of factor[LEFT](i, p) * factor[RIGHT](j, p) + beta * out(i, j)
+
+   `out` is column-major. The right factor is kept transposed, so both factors have the depth p as
+   their column index, and code written for one side serves the other.
+
+   In symm, hemm, trmm and trsm one factor has structure. In trmm and trsm the other is `out`
+   itself, and trsm undoes the product. In the rank updates `out` has one stored triangle, and the
+   rank-2k ones add a second term with the factors exchanged. */
+#ifndef SHUNTBLAS_MATRIX_CALL_H
+#define SHUNTBLAS_MATRIX_CALL_H
+
+#include "matrix/view.h"
+
+enum routine { GEMM, SYMM, HEMM, SYRK, HERK, SYR2K, HER2K, TRMM, TRSM, ROUTINE_COUNT };
+
+/* The left factor goes with the rows of `out`, the right with its columns. */
+enum side { LEFT, RIGHT, SIDE_COUNT };
+
+struct call {
+    enum routine routine;
+    enum precision precision;
+    struct scalar alpha, beta;
+    struct view factor[SIDE_COUNT], out;
+};
+
+/* A rectangle of `out`, counted from its corner. */
+struct region {
+    struct range along[SIDE_COUNT];
+};
+
+/* A call without its data. */
+struct shape {
+    enum routine routine;
+    enum precision precision;
+    int64_t m, n, k;
+};
+
+/* Without the precision's letter: "gemm". */
+extern const char *const routine_names[ROUTINE_COUNT + 1];
+
+static inline enum side other_side(enum side side)
+{
+    return side == LEFT ? RIGHT : LEFT;
+}
+
+static inline bool is_rank_update(enum routine routine)
+{
+    return routine == SYRK || routine == HERK || routine == SYR2K || routine == HER2K;
+}
+
+static inline bool is_triangular(enum routine routine)
+{
+    return routine == TRMM || routine == TRSM;
+}
+
+static inline bool is_hermitian(enum routine routine)
+{
+    return routine == HEMM || routine == HERK || routine == HER2K;
+}
+
+static inline int term_count(enum routine routine)
+{
+    return routine == SYR2K || routine == HER2K ? 2 : 1;
+}
+
+static inline int64_t call_depth(const struct call *call)
+{
+    return range_length(call->factor[LEFT].cols);
+}
+
+/* out = left * right, on dense column-major arrays. */
+struct call call_of_arrays(struct shape shape, void *left, void *right, void *out);
+
+struct shape call_shape(const struct call *call);
+struct region call_region(const struct call *call);
+
+/* The side of the factor with structure; LEFT if neither has any. */
+enum side call_structured_side(const struct call *call);
+
+/* One term of the sum, as a call with that term's factors and alpha. */
+struct call call_term(const struct call *call, int term);
+
+/* The block of `out` that a region covers. */
+struct view call_block(const struct call *call, const struct region *region);
+
+/* The smallest region that holds all of `region` that the call writes. May be empty. */
+struct region call_trim(const struct call *call, struct region region);
+
+bool region_is_empty(const struct region *region);
+
+/* Counts a complex one as one, and stops at UINT64_MAX. */
+uint64_t shape_multiply_adds(const struct shape *shape);
+
+#endif
