@@ -1,0 +1,116 @@
+#include "profile/kernel.h"
+
+#include "base/arithmetic.h"
+
+#include <stddef.h>
+
+enum {
+    WARP = 32,
+    TENSOR_ROWS = 16,
+    TENSOR_COLS = 8,
+    TENSOR_DEPTH = 8,
+    TENSOR_CAPABILITY = 90,
+    PIXEL_BYTES = 16,
+    LARGEST_TILE = 256,
+    MOST_SUMS_PER_ITEM = 256
+};
+
+const char *const family_names[FAMILY_COUNT + 1] = {"local", "register", "image",
+                                                    "dot",   "tensor",   NULL};
+const char *const class_names[CLASS_COUNT + 1] = {"large", "small", "thin", "deep", NULL};
+
+enum shape_class shape_classify(const struct shape *shape)
+{
+    enum { THIN_UP_TO = 64, DEEP_RATIO = 4, LARGE_FROM = 1536 };
+    const int64_t narrow = smaller(shape->m, shape->n);
+    const int64_t wide = larger(shape->m, shape->n);
+    if (shape->k / DEEP_RATIO >= wide && narrow > THIN_UP_TO)
+        return CLASS_DEEP;
+    if (narrow <= THIN_UP_TO && larger(wide, shape->k) > LARGE_FROM)
+        return CLASS_THIN;
+    return shape->m < divide_up((int64_t)LARGE_FROM * LARGE_FROM, shape->n) ? CLASS_SMALL
+                                                                            : CLASS_LARGE;
+}
+
+int64_t kernel_tile(const struct kernel_code *code, enum side side)
+{
+    return side == LEFT ? code->group_rows * code->item_rows : code->group_cols * code->item_cols;
+}
+
+int64_t kernel_group_size(const struct kernel_code *code)
+{
+    return code->group_rows * code->group_cols * (code->family == FAMILY_TENSOR ? WARP : 1);
+}
+
+int64_t kernel_packed_bytes(const struct kernel_code *code, enum precision precision)
+{
+    return element_bytes(code->family == FAMILY_TENSOR ? DOUBLE : real_precision(precision));
+}
+
+int64_t kernel_slab_depth(const struct kernel_code *code)
+{
+    if (code->family == FAMILY_TENSOR)
+        return TENSOR_DEPTH;
+    return code->family == FAMILY_DOT ? code->vector_rows : 1;
+}
+
+int64_t kernel_pack_vector(const struct kernel_code *code, enum precision precision, enum side side)
+{
+    if (code->family == FAMILY_IMAGE && side == RIGHT)
+        return PIXEL_BYTES / kernel_packed_bytes(code, precision);
+    return smaller(code->pack_vector, kernel_tile(code, side) * kernel_slab_depth(code));
+}
+
+static const char *tensor_problem(const struct kernel_code *code, const struct traits *traits)
+{
+    if (traits->identity.compute_capability < TENSOR_CAPABILITY)
+        return "the tensor family needs an NVIDIA device of compute capability 9.0";
+    if (code->item_rows < TENSOR_ROWS || code->item_cols < TENSOR_COLS ||
+        code->depth_step < TENSOR_DEPTH)
+        return "the tensor family needs item_rows of 16, item_cols of 8 and depth_step of 8, or "
+               "more";
+    return NULL;
+}
+
+static const char *family_problem(const struct kernel_code *code, enum precision precision,
+                                  const struct traits *traits)
+{
+    const int64_t size = kernel_packed_bytes(code, precision);
+    const int64_t sums = code->item_rows * code->item_cols;
+    if (code->family == FAMILY_TENSOR)
+        return tensor_problem(code, traits);
+    if (sums * kernel_slab_depth(code) > MOST_SUMS_PER_ITEM)
+        return "a work-item would hold more than 256 sums";
+    if (code->family == FAMILY_DOT)
+        return code->depth_step < code->vector_rows ? "depth_step is less than vector_rows" : NULL;
+    if (code->vector_rows > code->item_rows || code->vector_cols > code->item_cols)
+        return "a vector is longer than item_rows or item_cols";
+    if (code->family == FAMILY_IMAGE && traits->image_width == 0)
+        return "the device has no images";
+    if (code->family == FAMILY_IMAGE && code->vector_cols * size != PIXEL_BYTES)
+        return "the image family needs vector_cols of 4 in single precision and 2 in double";
+    const int64_t local_reals = code->local_buffers * code->depth_step *
+                                (kernel_tile(code, LEFT) + kernel_tile(code, RIGHT));
+    if (code->family == FAMILY_LOCAL && local_reals * size > traits->local_memory_bytes)
+        return "the tiles need more local memory than the device has";
+    return NULL;
+}
+
+const char *kernel_problem(const struct kernel_code *code, enum precision precision,
+                           const struct traits *traits)
+{
+    const int64_t direct_tile = code->direct_group * code->direct_items;
+    const int64_t largest_group =
+        larger(larger(kernel_group_size(code), code->direct_group * code->direct_group),
+               larger(code->pack_group, code->solve_rows));
+    if (largest_group > traits->largest_group)
+        return "a work-group is larger than the device allows";
+    if (larger(kernel_tile(code, LEFT), kernel_tile(code, RIGHT)) > LARGEST_TILE)
+        return "a work-group's tile is larger than 256";
+    if (code->solve_rows < larger(code->depth_step, code->solve_cols))
+        return "solve_rows is less than depth_step or solve_cols";
+    if (2 * code->direct_group * (direct_tile + 1) * element_bytes(real_precision(precision)) >
+        traits->local_memory_bytes)
+        return "the direct kernel needs more local memory than the device has";
+    return family_problem(code, precision, traits);
+}

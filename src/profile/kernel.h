@@ -1,0 +1,62 @@
+/* The tunable parameters of one set of kernels. kernels/ says what each one does. */
+#ifndef SHUNTBLAS_PROFILE_KERNEL_H
+#define SHUNTBLAS_PROFILE_KERNEL_H
+
+#include "matrix/call.h"
+#include "profile/traits.h"
+
+enum family {
+    FAMILY_LOCAL,
+    FAMILY_REGISTER,
+    FAMILY_IMAGE,
+    FAMILY_DOT,
+    FAMILY_TENSOR,
+    FAMILY_COUNT
+};
+
+enum shape_class { CLASS_LARGE, CLASS_SMALL, CLASS_THIN, CLASS_DEEP, CLASS_COUNT };
+
+extern const char *const family_names[FAMILY_COUNT + 1];
+extern const char *const class_names[CLASS_COUNT + 1];
+
+/* What the compiler sees: two classes with equal code share one program. */
+struct kernel_code {
+    int64_t family;
+    int64_t group_rows, group_cols, item_rows, item_cols, vector_rows, vector_cols;
+    int64_t depth_step, local_buffers, band;
+    int64_t pack_group, pack_vector, pack_items;
+    int64_t direct_group, direct_items;
+    int64_t solve_rows, solve_cols;
+};
+
+struct kernel_choice {
+    struct kernel_code code;
+    int64_t direct_below;    /* calls of under N^3 multiply-adds skip packing */
+    int64_t launch_depth;    /* the most of k that one launch may walk */
+    int64_t groups_per_unit; /* k is split until each compute unit has this many work-groups */
+    int64_t panels;          /* how many panels each operand is cut into, */
+    int64_t panel_least_kib, panel_most_mib; /* as far as these bounds allow */
+};
+
+enum shape_class shape_classify(const struct shape *shape);
+
+/* The extent of a work-group's tile of the output, in reals. */
+int64_t kernel_tile(const struct kernel_code *code, enum side side);
+
+int64_t kernel_group_size(const struct kernel_code *code);
+
+/* The size of a packed real. The tensor cores take only doubles. */
+int64_t kernel_packed_bytes(const struct kernel_code *code, enum precision precision);
+
+/* How many steps along k lie together for each row of a packed tile. */
+int64_t kernel_slab_depth(const struct kernel_code *code);
+
+/* How many reals one store of a packing kernel holds. */
+int64_t kernel_pack_vector(const struct kernel_code *code, enum precision precision,
+                           enum side side);
+
+/* Why these parameters cannot work on the device, or NULL if they can. */
+const char *kernel_problem(const struct kernel_code *code, enum precision precision,
+                           const struct traits *traits);
+
+#endif
