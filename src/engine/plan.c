@@ -1,0 +1,206 @@
+#include "engine/plan.h"
+
+#include "base/arithmetic.h"
+
+enum {
+    /* Shorter runs of memory copy slowly, and shallower launches mostly move the output about. */
+    LEAST_USEFUL_WIDTH = 256,
+    /* From this ratio of k to the output's longer side, the download is too short to overlap. */
+    DEEP_RATIO = 4
+};
+
+int64_t plan_bytes(const struct plan *plan)
+{
+    int64_t total = 0;
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        total += plan->bytes[slot];
+    return total;
+}
+
+static int64_t extent(const struct plan *plan, enum side side)
+{
+    return range_length(plan->region.along[side]);
+}
+
+enum side plan_kept_side(const struct plan *plan)
+{
+    return extent(plan, LEFT) <= extent(plan, RIGHT) ? LEFT : RIGHT;
+}
+
+/* Cuts at multiples of this fall on tiles of either side and on steps of depth. */
+static int64_t cut_unit(const struct plan *plan)
+{
+    const struct kernel_code *const code = &plan->limits.kernel.code;
+    return larger(larger(kernel_tile(code, LEFT), kernel_tile(code, RIGHT)), code->depth_step);
+}
+
+static int64_t halve(int64_t width, int64_t unit)
+{
+    return round_up(divide_up(width, 2), width > unit ? unit : 1);
+}
+
+/* Each index of the panel moves `elements` elements. */
+static int64_t panel_width(const struct plan *plan, int64_t whole, int64_t elements)
+{
+    const struct kernel_choice *const kernel = &plan->limits.kernel;
+    const int64_t bytes = elements * element_bytes(plan->call.precision);
+    const int64_t least = larger(kernel->panel_least_kib * KIB / bytes, LEAST_USEFUL_WIDTH);
+    const int64_t width = clamp(divide_up(whole, kernel->panels), least,
+                                larger(kernel->panel_most_mib * MIB / bytes, 1));
+    return smaller(round_up(width, cut_unit(plan)), smaller(whole, LONGEST_RUN));
+}
+
+/* Sizes the buffers, and tells whether they are within the limits. */
+static bool fits(struct plan *plan)
+{
+    const struct limits *const limits = &plan->limits;
+    const struct kernel_code *const code = &limits->kernel.code;
+    const enum precision precision = plan->call.precision;
+    const int64_t parts = reals_per_element(precision);
+    const int64_t terms = plan->schedule == SCHEDULE_STRIPS ? term_count(plan->call.routine) : 1;
+    plan->pitch = terms * round_up(plan->depth, code->depth_step);
+
+    const int64_t output =
+        larger(plan->panel[LEFT] * plan->block[RIGHT], plan->panel[RIGHT] * plan->block[LEFT]);
+    const int64_t input = larger(larger(plan->panel[LEFT], plan->panel[RIGHT]) * plan->depth,
+                                 plan->call.routine == TRSM ? output : 0);
+    for (enum slot slot = FIRST_INPUT; slot < PACKED_LEFT; slot++)
+        plan->bytes[slot] = (slot < FIRST_OUTPUT ? input : output) * element_bytes(precision);
+
+    /* A complex element becomes 2 x 2 reals on the left, and 1 x 2 on the right. */
+    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
+        const int64_t rows = plan->block[side] * (side == LEFT ? parts : 1);
+        plan->bytes[PACKED_LEFT + side] = plan->direct ? 0
+                                                       : round_up(rows, kernel_tile(code, side)) *
+                                                             plan->pitch * parts *
+                                                             kernel_packed_bytes(code, precision);
+    }
+    const int64_t partial_sums = limits->kernel.groups_per_unit * limits->compute_units *
+                                 kernel_tile(code, LEFT) * kernel_tile(code, RIGHT);
+    plan->bytes[PARTIAL_SUMS] = smaller(partial_sums * element_bytes(real_precision(precision)),
+                                        smaller(limits->budget / 16, limits->largest_buffer));
+
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (plan->bytes[slot] > limits->largest_buffer)
+            return false;
+    return plan->bytes[PACKED_RIGHT] <= limits->largest_packed_right &&
+           plan_bytes(plan) <= limits->budget;
+}
+
+static bool plan_blocks(struct plan *plan, bool is_deep)
+{
+    const int64_t k = call_depth(&plan->call);
+    int64_t *const block = plan->block;
+    plan->schedule = SCHEDULE_BLOCKS;
+    for (enum side side = LEFT; side < SIDE_COUNT; side++)
+        block[side] = smaller(extent(plan, side), LONGEST_RUN);
+    plan->depth = smaller(k, LONGEST_RUN);
+
+    /* Cut the longest direction even if it fits, so that the stages overlap. */
+    enum side wide = block[LEFT] > block[RIGHT] ? LEFT : RIGHT;
+    if (is_deep || k > block[wide])
+        plan->depth = panel_width(plan, k, block[LEFT] + block[RIGHT]);
+    else if (plan->direct)
+        block[wide] = panel_width(plan, extent(plan, wide), k + block[other_side(wide)]);
+
+    for (;;) {
+        plan->panel[LEFT] = block[LEFT];
+        plan->panel[RIGHT] = block[RIGHT];
+        wide = block[LEFT] > block[RIGHT] ? LEFT : RIGHT;
+        if (fits(plan) && plan->bytes[FIRST_INPUT] <= 2 * plan->limits.kernel.panel_most_mib * MIB)
+            return true;
+        /* Wide blocks spare uploads, so depth gives way first. */
+        const int64_t step = plan->limits.kernel.code.depth_step;
+        if (plan->depth > step && plan->depth * 8 > block[wide])
+            plan->depth = halve(plan->depth, step);
+        else if (block[wide] > 1)
+            block[wide] = halve(block[wide], cut_unit(plan));
+        else
+            return false;
+    }
+}
+
+static bool plan_strips(struct plan *plan)
+{
+    const enum side kept = plan_kept_side(plan);
+    const int64_t unit = cut_unit(plan);
+    int64_t *const block = plan->block;
+    plan->schedule = SCHEDULE_STRIPS;
+    plan->depth = call_depth(&plan->call);
+    for (enum side side = LEFT; side < SIDE_COUNT; side++)
+        block[side] = smaller(extent(plan, side), LONGEST_RUN);
+
+    for (;;) {
+        for (enum side side = LEFT; side < SIDE_COUNT; side++)
+            plan->panel[side] =
+                panel_width(plan, block[side], plan->depth + block[other_side(side)]);
+        if (fits(plan))
+            return true;
+        /* The passing side is uploaded once for each block of the kept side, whatever its own. */
+        const enum side passing = other_side(kept);
+        const enum side side = block[passing] > larger(block[kept] / 2, unit) ? passing : kept;
+        if (block[side] <= unit)
+            return false;
+        block[side] = halve(block[side], unit);
+    }
+}
+
+static bool plan_triangle(struct plan *plan)
+{
+    const struct kernel_code *const code = &plan->limits.kernel.code;
+    const enum side side = call_structured_side(&plan->call);
+    const enum side free_side = other_side(side);
+    const int64_t order = call_depth(&plan->call);
+    const int64_t unit = cut_unit(plan);
+    if (order > LONGEST_RUN)
+        return false;
+    plan->schedule = SCHEDULE_TRIANGLE;
+    plan->depth = order;
+
+    /* The triangle goes up again for each block, which matters little once blocks are this wide. */
+    int64_t width = larger(panel_width(plan, extent(plan, free_side), 2 * order), 2 * order);
+    width = smaller(smaller(width, extent(plan, free_side)), LONGEST_RUN);
+    int64_t rows = plan->call.routine == TRSM ? smaller(code->solve_rows, order)
+                                              : panel_width(plan, order, order + width);
+    for (;;) {
+        plan->block[side] = plan->panel[side] = rows;
+        plan->block[free_side] = width;
+        plan->panel[free_side] =
+            plan->call.routine == TRSM ? 1 : panel_width(plan, width, order + rows);
+        if (fits(plan))
+            return true;
+        /* Past this point it is cheaper to cut the triangle itself, which the caller does. */
+        if (width <= order / 2 && order > unit)
+            return false;
+        if (rows > code->depth_step && rows * 4 > width)
+            rows = halve(rows, code->depth_step);
+        else if (width > 1)
+            width = halve(width, unit);
+        else
+            return false;
+    }
+}
+
+bool plan_make(struct plan *plan, const struct call *call, struct region region,
+               const struct limits *limits)
+{
+    *plan = (struct plan){.call = *call, .region = region, .limits = *limits};
+    if (is_triangular(call->routine))
+        return plan_triangle(plan);
+
+    const struct shape shape = {GEMM, call->precision, extent(plan, LEFT), extent(plan, RIGHT),
+                                call_depth(call)};
+    const uint64_t edge = (uint64_t)limits->kernel.direct_below;
+    const bool is_deep = shape.k / DEEP_RATIO >= larger(shape.m, shape.n);
+    plan->direct = shape_multiply_adds(&shape) < edge * edge * edge;
+
+    struct plan strips = *plan;
+    const bool has_blocks = plan_blocks(plan, is_deep);
+    if (plan->direct || is_deep || shape.k > LONGEST_RUN || !plan_strips(&strips))
+        return has_blocks;
+    /* Strips upload one factor again for each kept block; blocks upload both for each block. */
+    const enum side kept = plan_kept_side(plan);
+    if (!has_blocks || 2 * strips.block[kept] >= plan->block[kept])
+        *plan = strips;
+    return true;
+}

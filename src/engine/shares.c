@@ -1,0 +1,42 @@
+#include "engine/shares.h"
+
+#include "base/arithmetic.h"
+
+#include <math.h>
+
+enum side share_side(const struct call *call)
+{
+    const enum side structured = call_structured_side(call);
+    if (call->factor[structured].structure != GENERAL)
+        return other_side(structured);
+    return range_length(call->out.rows) > range_length(call->out.cols) ? LEFT : RIGHT;
+}
+
+static int64_t boundary(const struct call *call, int64_t extent, double fraction)
+{
+    const double whole = 1 - 1e-9; /* shares that add up to 1 may miss it by rounding */
+    if (fraction >= whole)
+        return extent;
+    /* The columns of a triangle differ in length. */
+    if (call->out.stored == UPPER)
+        fraction = sqrt(fraction);
+    if (call->out.stored == LOWER)
+        fraction = 1 - sqrt(1 - fraction);
+    /* Kernels on both sides like round numbers. */
+    const int64_t unit = extent >= 2048 ? 32 : 1;
+    return smaller(llround(fraction * (double)extent / (double)unit) * unit, extent);
+}
+
+struct region share_region(const struct call *call, double from, double to)
+{
+    struct region region = call_region(call);
+    struct range *const cut = &region.along[share_side(call)];
+    *cut = (struct range){boundary(call, cut->end, from), boundary(call, cut->end, to)};
+    return call_trim(call, region);
+}
+
+struct shape share_shape(const struct call *call, const struct region *region)
+{
+    return (struct shape){call->routine, call->precision, range_length(region->along[LEFT]),
+                          range_length(region->along[RIGHT]), call_depth(call)};
+}

@@ -1,0 +1,74 @@
+/* Panels of the two factors go up in turn. Each completes the strip of the output that it makes
+   with the other side's earlier panels, so multiplying and downloading start almost at once. */
+#include "base/arithmetic.h"
+#include "engine/walk.h"
+
+/* `packed` covers the rows of each factor that are in its packed buffer. */
+static void finish_strip(struct walk *walk, const struct region *packed, struct region strip)
+{
+    const struct plan *const plan = walk->plan;
+    strip = call_trim(&plan->call, strip);
+    if (region_is_empty(&strip))
+        return;
+    struct multiply_step multiply = {.depth = {0, plan->pitch}, .output = walk_next_output(walk)};
+    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
+        const int64_t origin = packed->along[side].begin;
+        const int64_t tile = kernel_tile(&plan->limits.kernel.code, side);
+        multiply.rows[side] = (struct range){round_down(strip.along[side].begin - origin, tile),
+                                             strip.along[side].end - origin};
+        strip.along[side].begin = origin + multiply.rows[side].begin;
+    }
+    walk_step(walk, &(struct step){STEP_MULTIPLY, .multiply = multiply});
+    walk_download(walk, multiply.output, strip);
+}
+
+/* Keeps the packed part square, which makes the most work ready for each byte sent. On a tie in a
+   triangle, the side whose strip is empty goes first, and the other then covers the diagonal. */
+static enum side side_to_load(const struct call *call, const struct region *packed,
+                              const struct region *block)
+{
+    for (enum side side = LEFT; side < SIDE_COUNT; side++)
+        if (packed->along[side].end == block->along[side].end)
+            return other_side(side);
+    const int64_t lead = range_length(packed->along[LEFT]) - range_length(packed->along[RIGHT]);
+    return lead > 0 || (lead == 0 && call->out.stored == LOWER) ? RIGHT : LEFT;
+}
+
+static void finish_block(struct walk *walk, struct region *packed, const struct region *block)
+{
+    const struct plan *const plan = walk->plan;
+    while (walk->going && (packed->along[LEFT].end < block->along[LEFT].end ||
+                           packed->along[RIGHT].end < block->along[RIGHT].end)) {
+        const enum side side = side_to_load(&plan->call, packed, block);
+        struct range *const so_far = &packed->along[side];
+        struct region strip = *packed;
+        strip.along[side] =
+            range_piece((struct range){so_far->end, block->along[side].end}, plan->panel[side], 0);
+        walk_load(walk, side, strip.along[side], (struct range){0, plan->depth},
+                  range_length(*so_far));
+        so_far->end = strip.along[side].end;
+        finish_strip(walk, packed, strip);
+    }
+}
+
+void walk_strips(struct walk *walk)
+{
+    const struct plan *const plan = walk->plan;
+    const struct range *const whole = plan->region.along;
+    const enum side kept = plan_kept_side(plan);
+    const enum side passing = other_side(kept);
+    struct region block;
+    struct region packed;
+    for (int64_t i = 0; i * plan->block[kept] < range_length(whole[kept]); i++) {
+        block.along[kept] = range_piece(whole[kept], plan->block[kept], i);
+        packed.along[kept] = range_piece(block.along[kept], 0, 0);
+        for (int64_t j = 0; walk->going && j * plan->block[passing] < range_length(whole[passing]);
+             j++) {
+            block.along[passing] = range_piece(whole[passing], plan->block[passing], j);
+            packed.along[passing] = range_piece(block.along[passing], 0, 0);
+            const struct region written = call_trim(&plan->call, block);
+            if (!region_is_empty(&written))
+                finish_block(walk, &packed, &block);
+        }
+    }
+}
