@@ -1,0 +1,87 @@
+/* The tensor family: NVIDIA's FP64 tensor cores, through inline PTX, in full IEEE arithmetic.
+   Single precision is widened by the packing and rounded once, when the sum is stored.
+
+   GROUP_ROWS, GROUP_COLS  warps down and across a tile
+   ITEM_ROWS, ITEM_COLS    sums that each warp holds, in fragments of 16 x 8
+
+   One instruction multiplies 16 x 8 by 8 x 8. Lane 4g + t of the warp supplies left (g, t),
+   (g + 8, t), (g, t + 4), (g + 8, t + 4) and right (g, t), (g, t + 4), and receives rows g and g +
+   8 of columns 2t and 2t + 1.
+
+   Packed layout: for each 8 steps of k, the tile's fragments in order, each as runs of 32 pairs,
+   one pair for each lane. A warp's load is then one contiguous stretch, and the first-level cache
+   does what local memory would. */
+
+#define WARP 32
+#define GROUP_SIZE (GROUP_ROWS * GROUP_COLS * WARP)
+#define FRAGMENTS_DOWN (ITEM_ROWS / 16)
+#define FRAGMENTS_ACROSS (ITEM_COLS / 8)
+
+int2 slab_position(int side, int index)
+{
+    const int second = index % 2;
+    const int lane = index / 2 % WARP;
+    const int run = index / (2 * WARP);
+    if (side == LEFT)
+        return (int2)(run / 2 * 16 + second * 8 + lane / 4, run % 2 * 4 + lane % 4);
+    return (int2)(run * 8 + lane / 4, second * 4 + lane % 4);
+}
+
+void multiply_fragments(double sums[4], double2 near, double2 far, double2 right)
+{
+    __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+                     "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                     : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+                     : "d"(near.x), "d"(near.y), "d"(far.x), "d"(far.y), "d"(right.x),
+                       "d"(right.y));
+}
+
+kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
+                                          global const double2 *restrict right, PACKED_PARAMETERS,
+                                          OUTPUT_PARAMETERS)
+{
+    const assignment mine = assign(OUTPUT, TILE_ROWS, TILE_COLS);
+    const int lane = get_local_id(0) % WARP;
+    const int warp_row = get_local_id(0) / WARP % GROUP_ROWS * ITEM_ROWS;
+    const int warp_col = get_local_id(0) / WARP / GROUP_ROWS * ITEM_COLS;
+    /* A slab holds four pairs for each row. */
+    left += packed_offset(first_left + mine.row, TILE_ROWS, pitch, mine.begin) / 2 + warp_row * 4 +
+            lane;
+    right += packed_offset(first_right + mine.col, TILE_COLS, pitch, mine.begin) / 2 +
+             warp_col * 4 + lane;
+
+    double sums[FRAGMENTS_DOWN][FRAGMENTS_ACROSS][4] = {{{0}}};
+    for (int k = mine.begin; k < mine.end; k += DEPTH_STEP) {
+        UNROLL
+        for (int slab = 0; slab < DEPTH_STEP / 8; slab++) {
+            double2 lefts[2 * FRAGMENTS_DOWN];
+            double2 rights[FRAGMENTS_ACROSS];
+            UNROLL
+            for (int run = 0; run < 2 * FRAGMENTS_DOWN; run++)
+                lefts[run] = left[run * WARP];
+            UNROLL
+            for (int run = 0; run < FRAGMENTS_ACROSS; run++)
+                rights[run] = right[run * WARP];
+            UNROLL
+            for (int i = 0; i < FRAGMENTS_DOWN; i++) {
+                UNROLL
+                for (int j = 0; j < FRAGMENTS_ACROSS; j++)
+                    multiply_fragments(sums[i][j], lefts[2 * i], lefts[2 * i + 1], rights[j]);
+            }
+            left += TILE_ROWS * 4;
+            right += TILE_COLS * 4;
+        }
+    }
+
+    const int row = mine.row * TILE_ROWS + warp_row + lane / 4;
+    const int col = mine.col * TILE_COLS + warp_col + lane % 4 * 2;
+    UNROLL
+    for (int j = 0; j < FRAGMENTS_ACROSS; j++) {
+        UNROLL
+        for (int i = 0; i < FRAGMENTS_DOWN; i++) {
+            UNROLL
+            for (int e = 0; e < 4; e++)
+                store_sum(OUTPUT, row + i * 16 + e / 2 * 8, col + j * 8 + e % 2, sums[i][j][e]);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+#include "opencl/program.h"
+
+#include "base/embedded.h"
+#include "base/log.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *kernel_file(const char *name)
+{
+    return embedded_text(embedded_kernels, name);
+}
+
+char *program_source(const struct kernel_code *code)
+{
+    const char *const family = code->family == FAMILY_TENSOR ? "tensor.cl"
+                               : code->family == FAMILY_DOT  ? "dot.cl"
+                                                             : "outer.cl";
+    return text_format("%s\n%s\n%s\n%s\n%s\n%s", kernel_file("common.cl"), kernel_file(family),
+                       kernel_file("pack.cl"), kernel_file("direct.cl"), kernel_file("sum.cl"),
+                       kernel_file("solve.cl"));
+}
+
+char *program_options(const struct kernel_code *code, enum precision precision,
+                      const struct traits *traits)
+{
+    const struct {
+        const char *name;
+        int64_t value;
+    } macros[] = {{"DOUBLE_PRECISION", real_precision(precision) == DOUBLE},
+                  {"COMPLEX", is_complex(precision)},
+                  {"PACKED_DOUBLE", kernel_packed_bytes(code, precision) == element_bytes(DOUBLE)},
+                  {"TILE_ROWS", kernel_tile(code, LEFT)},
+                  {"TILE_COLS", kernel_tile(code, RIGHT)},
+                  {"GROUP_ROWS", code->group_rows},
+                  {"GROUP_COLS", code->group_cols},
+                  {"ITEM_ROWS", code->item_rows},
+                  {"ITEM_COLS", code->item_cols},
+                  {"VECTOR_ROWS", code->vector_rows},
+                  {"VECTOR_COLS", code->vector_cols},
+                  {"DEPTH_STEP", code->depth_step},
+                  {"LOCAL_BUFFERS", code->family == FAMILY_LOCAL ? code->local_buffers : 0},
+                  {"RIGHT_IN_IMAGE", code->family == FAMILY_IMAGE},
+                  {"IMAGE_WIDTH", IMAGE_WIDTH},
+                  {"BAND", code->band},
+                  {"SLAB_DEPTH", kernel_slab_depth(code)},
+                  {"PACK_VECTOR_LEFT", kernel_pack_vector(code, precision, LEFT)},
+                  {"PACK_VECTOR_RIGHT", kernel_pack_vector(code, precision, RIGHT)},
+                  {"PACK_ITEMS", code->pack_items},
+                  {"DIRECT_GROUP", code->direct_group},
+                  {"DIRECT_ITEMS", code->direct_items},
+                  {"SOLVE_ROWS", code->solve_rows},
+                  {"SOLVE_COLS", code->solve_cols},
+                  {0}};
+    char options[1024];
+    /* Without -w, some compilers count their warnings on the program's standard error. */
+    int length = snprintf(options, sizeof options, "-cl-std=CL1.1 -w%s",
+                          traits->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    for (int i = 0; macros[i].name; i++)
+        length += snprintf(options + length, sizeof options - (size_t)length, " -D%s=%" PRId64,
+                           macros[i].name, macros[i].value);
+    return strdup(options);
+}
+
+static void log_complaints(cl_program program, cl_device_id device)
+{
+    size_t size = 0;
+    opencl.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *const log = calloc(size + 1, 1);
+    if (log)
+        opencl.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    for (char *rest = log; rest && *rest;)
+        log_line(LOG_DEBUG, "compiler: %s", strsep(&rest, "\n"));
+    free(log);
+}
+
+bool build_kernels(cl_context context, cl_device_id device, const char *source, const char *options,
+                   int count, const char *const *names, cl_kernel *kernels, struct fault *fault)
+{
+    const char *const doing = "building a kernel";
+    cl_int code = CL_OUT_OF_HOST_MEMORY;
+    cl_program program = source && options
+                             ? opencl.clCreateProgramWithSource(context, 1, &source, NULL, &code)
+                             : NULL;
+    if (!succeeded(fault, code, doing))
+        return false;
+    code = opencl.clBuildProgram(program, 1, &device, options, NULL, NULL);
+    if (code == CL_BUILD_PROGRAM_FAILURE)
+        log_complaints(program, device);
+    for (int i = 0; i < count && code == CL_SUCCESS; i++)
+        kernels[i] = opencl.clCreateKernel(program, names[i], &code);
+    opencl.clReleaseProgram(program); /* its kernels keep it alive */
+    return succeeded(fault, code, doing);
+}
+
+bool program_build(struct program *program, cl_context context, const struct listed_device *device,
+                   struct fault *fault)
+{
+    static const char *const names[KERNEL_COUNT] = {"pack_left", "pack_right", "multiply",
+                                                    "direct",    "sum_planes", "solve"};
+    char *const source = program_source(&program->code);
+    char *const options = program_options(&program->code, program->precision, &device->traits);
+    const bool built = build_kernels(context, device->id, source, options, KERNEL_COUNT, names,
+                                     program->kernels, fault);
+    free(source);
+    free(options);
+    return built;
+}
+
+void program_release(struct program *program)
+{
+    for (int i = 0; i < KERNEL_COUNT; i++) {
+        if (program->kernels[i])
+            opencl.clReleaseKernel(program->kernels[i]);
+        program->kernels[i] = NULL;
+    }
+}
