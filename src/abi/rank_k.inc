@@ -1,0 +1,52 @@
+/* The entry points of syrk or herk, whose scalars have the type WEIGHT. See routines.inc. */
+
+EXPORT void CBLAS_NAME(CBLAS_RANK_K(WEIGHT));
+EXPORT fortran_rank_k FORTRAN_NAME;
+
+void CBLAS_NAME(CBLAS_RANK_K(WEIGHT))
+{
+    static struct symbol symbol = THIS_SYMBOL;
+    struct visit visit;
+    if (visit_begin(&visit, &symbol, CALLER, (uint32_t)n, (uint32_t)n, (uint32_t)k) &&
+        visit_cblas(&visit, ROUTINE, PRECISION,
+                    &(struct cblas_arguments){.layout = layout,
+                                              .uplo = uplo,
+                                              .trans_a = trans,
+                                              .n = n,
+                                              .k = k,
+                                              .alpha = ADDRESS_OF(alpha),
+                                              .a = a,
+                                              .lda = lda,
+                                              .beta = ADDRESS_OF(beta),
+                                              .c = c,
+                                              .ldc = ldc}))
+        return;
+    FORWARD(CBLAS_NAME)(layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+    visit_end(&visit);
+}
+
+void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void *k,
+                  const void *alpha, const void *a, const void *lda, const void *beta, void *c,
+                  const void *ldc, size_t length_1, size_t length_2)
+{
+    static struct symbol symbol = THIS_SYMBOL;
+    struct visit visit;
+    if (visit_begin(&visit, &symbol, CALLER, low_half(n), low_half(n), low_half(k)) &&
+        visit_fortran(&visit, ROUTINE, PRECISION,
+                      &(struct fortran_arguments){.uplo = uplo,
+                                                  .trans_a = trans,
+                                                  .n = n,
+                                                  .k = k,
+                                                  .alpha = alpha,
+                                                  .a = a,
+                                                  .lda = lda,
+                                                  .beta = beta,
+                                                  .c = c,
+                                                  .ldc = ldc}))
+        return;
+    FORWARD(FORTRAN_NAME)(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, length_1, length_2);
+    visit_end(&visit);
+}
+
+#undef ROUTINE
+#undef STEM

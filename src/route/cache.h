@@ -1,0 +1,15 @@
+/* Measurements kept between runs. Any file may be missing, damaged or unwritable: that only means
+   measuring again. */
+#ifndef SHUNTBLAS_ROUTE_CACHE_H
+#define SHUNTBLAS_ROUTE_CACHE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* `key` covers everything that the record depends on. Leaves `record` alone on failure. */
+bool cache_load(const char *kind, uint64_t key, void *record, size_t size);
+
+void cache_store(const char *kind, uint64_t key, const void *record, size_t size);
+
+#endif

@@ -1,0 +1,200 @@
+#include "route/calibrate.h"
+
+#include "base/arithmetic.h"
+#include "cpu/execute.h"
+#include "matrix/arguments.h"
+#include "opencl/timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define LARGEST_MATRIX (32 * MIB)
+/* Points that would take longer are not measured, but follow their smaller neighbours. */
+#define LONGEST_POINT_SECONDS 5e-3
+
+/* The two inputs overlap, but for one line, so that they are never taken for the same matrix. */
+struct scratch {
+    const struct subject *subject;
+    char *inputs, *output;
+};
+
+enum { SECOND_INPUT_OFFSET = 64 };
+
+static bool scratch_open(struct scratch *scratch, const struct subject *subject,
+                         int64_t matrix_bytes)
+{
+    const int64_t bytes = 2 * matrix_bytes + SECOND_INPUT_OFFSET;
+    char *const memory = malloc((size_t)bytes);
+    if (!memory)
+        return false;
+    *scratch = (struct scratch){subject, memory, memory + matrix_bytes + SECOND_INPUT_OFFSET};
+    /* Not zeros, which some libraries skip; and small, so that working in place cannot overflow. */
+    const enum precision real = real_precision(subject->precision);
+    for (int64_t at = 0; at < bytes; at += element_bytes(real))
+        scalar_store(real, memory + at, (struct scalar){0x1p-12, 0});
+    return true;
+}
+
+static bool make_call(const struct scratch *scratch, const struct shape *shape, struct call *call)
+{
+    union element one;
+    const union element zero = {0};
+    scalar_store(shape->precision, &one, SCALAR_ONE);
+    const struct arguments arguments = {.routine = shape->routine,
+                                        .precision = shape->precision,
+                                        .side = 'L',
+                                        .uplo = 'L',
+                                        .trans_a = 'N',
+                                        .trans_b = 'N',
+                                        .diag = 'U',
+                                        .m = shape->m,
+                                        .n = shape->n,
+                                        .k = shape->k,
+                                        .lda = shape->m,
+                                        .ldb = shape->k,
+                                        .ldc = shape->m,
+                                        .alpha = &one,
+                                        .beta = &zero,
+                                        .a = scratch->inputs,
+                                        .b = scratch->inputs + SECOND_INPUT_OFFSET,
+                                        .c = scratch->output};
+    const struct subject *const subject = scratch->subject;
+    return arguments_to_call(&arguments, call) &&
+           (subject->device ? device_takes(subject->device, call)
+                            : cpu_can_finish(subject->library, call));
+}
+
+/* The best of a few runs, since whatever else the machine does can only add time. 0 on failure. */
+static double time_shape(const struct scratch *scratch, const struct shape *shape, int runs)
+{
+    const struct subject *const subject = scratch->subject;
+    struct call call;
+    if (!make_call(scratch, shape, &call))
+        return 0;
+    double best = INFINITY;
+    for (int run = 0; run < runs; run++) {
+        const nanoseconds start = clock_now();
+        if (!subject->device)
+            cpu_execute(subject->library, &call, call_region(&call));
+        else if (engine_run_alone(&call, &subject->device->executor) != OUTCOME_DONE)
+            return 0;
+        best = fmin(best, seconds_since(start));
+    }
+    return best;
+}
+
+static struct shape cube(const struct subject *subject, enum routine routine, int64_t edge)
+{
+    return (struct shape){routine, subject->precision, edge, edge, edge};
+}
+
+double calibrate_cube(const struct subject *subject, int64_t edge)
+{
+    struct scratch scratch;
+    if (!scratch_open(&scratch, subject, edge * edge * element_bytes(subject->precision)))
+        return 0;
+    const struct shape shape = cube(subject, GEMM, edge);
+    const double seconds = time_shape(&scratch, &shape, 2);
+    free(scratch.inputs);
+    return seconds;
+}
+
+static bool fits_scratch(const struct shape *shape)
+{
+    const int64_t largest = larger(shape->m * shape->n, larger(shape->m, shape->n) * shape->k);
+    return largest * element_bytes(shape->precision) <= LARGEST_MATRIX;
+}
+
+static double kernel_rate(const struct scratch *scratch)
+{
+    double rate = 0;
+    for (int64_t edge = 256;; edge *= 2) {
+        const struct shape shape = cube(scratch->subject, GEMM, edge);
+        struct call call;
+        if (!fits_scratch(&shape) || !make_call(scratch, &shape, &call))
+            return rate;
+        const double seconds = time_steps(scratch->subject->device, &call, STEP_MULTIPLY, 2);
+        if (seconds == 0)
+            return 0;
+        rate = fmax(rate, shape_flops(&shape) / seconds);
+        if (seconds > LONGEST_POINT_SECONDS / 2)
+            return rate;
+    }
+}
+
+bool calibrate_device(const struct subject *subject, struct cost_model *model)
+{
+    struct scratch scratch;
+    if (!scratch_open(&scratch, subject, LARGEST_MATRIX))
+        return false;
+    /* As much output as input, and next to no arithmetic. */
+    const int64_t length = LARGEST_MATRIX / 4 / 64 / element_bytes(subject->precision);
+    const struct shape bulky = {GEMM, subject->precision, 64, length, 64};
+    const struct shape tiny = cube(subject, GEMM, 32);
+
+    *model = (struct cost_model){.overlaps = true};
+    model->flops_per_second = kernel_rate(&scratch);
+    model->latency = time_shape(&scratch, &tiny, 5);
+    const double whole = time_shape(&scratch, &bulky, 3);
+    free(scratch.inputs);
+    if (model->flops_per_second == 0 || model->latency == 0 || whole == 0)
+        return false;
+    const double busy = fmax(whole - model->latency, whole / 2);
+    const double computing = fmin(shape_flops(&bulky) / model->flops_per_second, 0.9 * busy);
+    model->bytes_per_second = shape_bytes(&bulky) / sqrt(busy * busy - computing * computing);
+    return true;
+}
+
+/* Points are visited from small to large, so the neighbour is always known. */
+static bool fit_point(const struct scratch *scratch, struct cost_model *model, const int at[3])
+{
+    const struct shape shape = {GEMM, scratch->subject->precision, grid_edge(at[0]),
+                                grid_edge(at[1]), grid_edge(at[2])};
+    int near[3] = {at[0], at[1], at[2]};
+    const int longest = at[2] >= at[1] && at[2] >= at[0] ? 2 : at[1] >= at[0] ? 1 : 0;
+    near[longest] -= near[longest] > 0;
+    float *const excess = &model->log_excess[at[0]][at[1]][at[2]];
+    *excess = model->log_excess[near[0]][near[1]][near[2]];
+
+    const double rough = cost_rough_seconds(model, &shape);
+    if (!fits_scratch(&shape) || rough * expf(*excess) > LONGEST_POINT_SECONDS)
+        return true;
+    const double seconds = time_shape(scratch, &shape, 3);
+    *excess = (float)log(seconds / rough);
+    return seconds > 0;
+}
+
+static void fit_routines(const struct scratch *scratch, struct cost_model *model)
+{
+    for (model->routine_edge = 1024; model->routine_edge > 64; model->routine_edge /= 2) {
+        const struct shape shape = cube(scratch->subject, GEMM, model->routine_edge);
+        if (cost_rough_seconds(model, &shape) < LONGEST_POINT_SECONDS)
+            break;
+    }
+    double gemm_excess = 0;
+    for (enum routine routine = GEMM; routine < ROUTINE_COUNT; routine++) {
+        const struct shape shape = cube(scratch->subject, routine, model->routine_edge);
+        const bool exists = is_complex(shape.precision) || !is_hermitian(routine);
+        const double excess =
+            exists ? time_shape(scratch, &shape, 3) / cost_rough_seconds(model, &shape) : 0;
+        gemm_excess = routine == GEMM ? excess : gemm_excess;
+        model->routine_factor[routine] =
+            excess > 0 && gemm_excess > 0 ? (float)(excess / gemm_excess) : 1;
+    }
+}
+
+bool calibrate_refine(const struct subject *subject, struct cost_model *model)
+{
+    struct scratch scratch;
+    if (!scratch_open(&scratch, subject, LARGEST_MATRIX))
+        return false;
+    bool fitted = true;
+    for (int point = 0; fitted && point < GRID_SIZE * GRID_SIZE * GRID_SIZE; point++)
+        fitted = fit_point(&scratch, model,
+                           (int[]){point / (GRID_SIZE * GRID_SIZE), point / GRID_SIZE % GRID_SIZE,
+                                   point % GRID_SIZE});
+    if (fitted)
+        fit_routines(&scratch, model);
+    free(scratch.inputs);
+    return model->is_refined = fitted;
+}

@@ -1,0 +1,88 @@
+#include "route/cpu_model.h"
+
+#include "base/arithmetic.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/node.h"
+#include "route/cache.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+enum { FIRST_EDGE = 128, LAST_EDGE = 1024, WORK_PER_PROBE = 128 };
+
+/* By this time a library has reached its full rate. */
+#define LONG_ENOUGH_SECONDS 4e-3
+
+/* Until the model is refined. A high guess, so that the time on the CPU is not overstated. */
+#define BYTES_PER_SECOND_PER_THREAD 12e9
+enum { THREADS_THAT_FILL_THE_BUS = 8 };
+
+static struct cpu_model *models;
+
+struct cpu_model *cpu_model_for(struct cpu_library *library, enum precision precision)
+{
+    const int threads = cpu_library_threads(library);
+    struct cpu_model *model = models;
+    for (; model; model = model->next)
+        if (model->subject.library->handle == library->handle &&
+            model->subject.precision == precision && model->threads == threads)
+            return model;
+
+    model = malloc(sizeof *model);
+    if (!model)
+        return NULL;
+    struct utsname host;
+    uname(&host);
+    const int numbers[] = {(int)precision, threads, node_cores()};
+    const uint64_t key =
+        hash_text(hash_text(hash_bytes(0, numbers, sizeof numbers), library->path), host.nodename);
+    *model = (struct cpu_model){
+        models, {.library = library, .precision = precision}, threads, key, 0, {0}};
+    cache_load("cpu", key, &model->record, sizeof model->record);
+    return models = model;
+}
+
+static void store(const struct cpu_model *model, bool keep)
+{
+    log_line(LOG_DEBUG, "%s runs %cgemm at %.0f GFLOP/s on %d threads%s",
+             model->subject.library->path, precision_letter(model->subject.precision),
+             model->record.cost.flops_per_second / 1e9, model->threads,
+             model->record.cost.is_refined ? "; model refined" : "");
+    if (keep)
+        cache_store("cpu", model->key, &model->record, sizeof model->record);
+}
+
+void cpu_model_note_work(struct cpu_model *model, double multiply_adds, bool keep)
+{
+    struct cpu_record *const record = &model->record;
+    const int64_t edge_before = record->probed_edge;
+    model->multiply_adds += multiply_adds;
+    while (!record->is_probed_enough) {
+        const int64_t edge = larger(2 * record->probed_edge, FIRST_EDGE);
+        const struct shape shape = {GEMM, model->subject.precision, edge, edge, edge};
+        if ((double)shape_multiply_adds(&shape) * WORK_PER_PROBE > model->multiply_adds)
+            break;
+        const double seconds = calibrate_cube(&model->subject, edge);
+        if (seconds == 0)
+            break;
+        record->probed_edge = edge;
+        /* The smallest product can be slow merely from waking the library's threads. */
+        record->is_probed_enough =
+            edge == LAST_EDGE || (edge > FIRST_EDGE && seconds > LONG_ENOUGH_SECONDS);
+        record->cost.flops_per_second =
+            fmax(record->cost.flops_per_second, shape_flops(&shape) / seconds);
+        record->cost.bytes_per_second = BYTES_PER_SECOND_PER_THREAD *
+                                        (double)smaller(model->threads, THREADS_THAT_FILL_THE_BUS);
+    }
+    if (record->probed_edge != edge_before)
+        store(model, keep);
+}
+
+void cpu_model_refine(struct cpu_model *model, bool keep)
+{
+    cpu_model_note_work(model, INFINITY, false);
+    if (model->record.probed_edge && calibrate_refine(&model->subject, &model->record.cost))
+        store(model, keep);
+}

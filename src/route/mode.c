@@ -1,0 +1,64 @@
+#include "route/mode.h"
+
+#include "base/settings.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* About 100^3: a tuned BLAS is done before a device could answer. */
+#define SMALL_BELOW (UINT64_C(1) << 20)
+
+_Atomic uint64_t mode_shortcut_below;
+
+static _Atomic shuntblas_mode mode_in_force;
+static atomic_bool counts_every_call;
+
+uint64_t mode_small_below(void)
+{
+    const int64_t edge = settings_get()->threshold;
+    return edge == NO_THRESHOLD ? SMALL_BELOW : (uint64_t)(edge * edge * edge);
+}
+
+static uint64_t shortcut(void)
+{
+    if (counts_every_call || mode_in_force == SHUNTBLAS_MODE_GPU)
+        return 0;
+    return mode_in_force == SHUNTBLAS_MODE_CPU ? UINT64_MAX : mode_small_below();
+}
+
+/* Of threads that race here, the last to store sees every change. */
+static void update_shortcut(void)
+{
+    uint64_t stored;
+    do
+        mode_shortcut_below = stored = shortcut();
+    while (stored != shortcut());
+}
+
+static void take_settings(void)
+{
+    mode_in_force = settings_get()->mode;
+    counts_every_call = settings_get()->log != LOG_NOTHING;
+    update_shortcut();
+}
+
+shuntblas_mode mode_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, take_settings);
+    return mode_in_force;
+}
+
+void mode_set(shuntblas_mode mode)
+{
+    mode_get();
+    mode_in_force = mode;
+    update_shortcut();
+}
+
+void mode_count_every_call(void)
+{
+    mode_get();
+    counts_every_call = true;
+    update_shortcut();
+}

@@ -1,0 +1,21 @@
+/* Counts and logs calls, and prints the summary at exit. */
+#ifndef SHUNTBLAS_ROUTE_RECORD_H
+#define SHUNTBLAS_ROUTE_RECORD_H
+
+#include "base/clock.h"
+#include "route/decision.h"
+
+struct call_report {
+    struct shape shape;
+    enum reason reason;
+    bool cpu_helped;
+    nanoseconds start, cpu_estimate; /* the estimate is 0 if there is none */
+};
+
+/* As soon as the call has ended. */
+void record_call(const struct call_report *report);
+
+/* For the child of a fork, whose summary is of its own calls. */
+void record_forget(void);
+
+#endif
