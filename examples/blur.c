@@ -7,9 +7,11 @@
 #include "example.h"
 
 #include <cblas.h>
+#include <math.h>
 #include <stdio.h>
 
-enum { DEFAULT_SIDE = 1024, LARGEST_SIDE = 4096, CHANNELS = 3, TAPS = 9, PATCH = CHANNELS * TAPS };
+enum { DEFAULT_SIDE = 1024, LARGEST_SIDE = 4096, TIMED_ROUNDS = 10 };
+enum { CHANNELS = 3, TAPS = 9, PATCH = CHANNELS * TAPS };
 
 /* Sixteenths of 8-bit values add up exactly, in any order. */
 static const float weights[TAPS] = {1 / 16.F, 2 / 16.F, 1 / 16.F, 2 / 16.F, 4 / 16.F,
@@ -50,12 +52,15 @@ static image blur_by_product(const image *source)
             plane(&patches, row)[pixel] = neighbour(source, channel, pixel, tap);
     }
     const image result = blank_image(source->side, CHANNELS);
-    const double start = seconds_now();
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, CHANNELS, source->pixels, PATCH, 1,
-                filters[0], PATCH, patches.planes, source->pixels, 0, result.planes,
-                source->pixels);
-    printf("sgemm, %d x %d x %d: %.2f ms\n", CHANNELS, source->pixels, PATCH,
-           (seconds_now() - start) * 1e3);
+    double best = INFINITY;
+    for (int round = 0; round < TIMED_ROUNDS; round++) {
+        const double start = seconds_now();
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, CHANNELS, source->pixels, PATCH, 1,
+                    filters[0], PATCH, patches.planes, source->pixels, 0, result.planes,
+                    source->pixels);
+        best = fmin(best, seconds_now() - start);
+    }
+    printf("sgemm, %d x %d x %d: %.2f ms\n", CHANNELS, source->pixels, PATCH, best * 1e3);
     free(patches.planes);
     return result;
 }
