@@ -44,7 +44,7 @@ def run(options):
                 continue
             ours = preloaded.ask(workload, warm_up_seconds)
             if ours["device_calls"]:  # it is open now, so later workloads need no long wait
-                warm_up_seconds = 1
+                warm_up_seconds = 3
             ours["error"] = max(ours["error"], alone["error"])
             records.add(workload=workload, alone_seconds=alone["seconds"], **ours)
             show(workload, milliseconds(alone["seconds"]), milliseconds(ours["seconds"]),

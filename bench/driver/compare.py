@@ -68,7 +68,8 @@ class Comparison:
 
     def _time_ours(self, label, chosen, program, variables):
         with Timer(program, variables) as worker:
-            worker.warm_up(chosen, self.options.warm_up)
+            if not self.options.no_warm_up:
+                worker.warm_up(chosen)
             for case in chosen:
                 self.record(case, label, worker.time(case, self.options.seconds, calls=4))
 

@@ -45,7 +45,7 @@ def add_process_arguments(parser):
                         help="(default: %(default)s)")
     parser.add_argument("--longest", type=float, default=20, metavar="SECONDS",
                         help="extrapolate longer runs of the program alone (default: 20)")
-    parser.add_argument("--fill", type=positives, default="60,4096", metavar="CALLS,SIZE",
+    parser.add_argument("--fill", type=positives, default="8,8192", metavar="CALLS,SIZE",
                         help="the run that fills the cache (default: %(default)s)")
 
 
@@ -104,7 +104,7 @@ def run_process(options):
 def add_callers_arguments(parser):
     launch.add_arguments(parser)
     parser.add_argument("--threads", type=positive, default=16, help="(default: 16)")
-    parser.add_argument("--calls", type=positive, default=98, help="each (default: 98)")
+    parser.add_argument("--calls", type=positive, default=210, help="each (default: 210)")
     parser.add_argument("--sizes", type=positives, default="16,64,128,256,512,1024,2048",
                         help="(default: %(default)s)")
 

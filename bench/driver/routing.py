@@ -75,7 +75,8 @@ def run(options):
     records = Records(options.csv, FIELDS)
     try:
         with Timer(launch.built(options, "bench/time-blas"), variables) as worker:
-            worker.warm_up(chosen, options.warm_up)
+            if not options.no_warm_up:
+                worker.warm_up(chosen)
             for start in range(0, len(chosen), BATCH_CASES):
                 _measure(worker, chosen[start:start + BATCH_CASES], options, records)
     finally:

@@ -6,15 +6,19 @@ from . import cases
 from .launch import WARM_UP_SECONDS, Worker
 
 NEVER = 1e9
+ENTICING_SECONDS = 3  # a call that would take the CPU this long pays for opening a device
 HOPELESS = 3  # a contender this many times behind is not worth more time
 
 
 def add_arguments(parser, seconds):
     parser.add_argument("--seconds", type=float, default=seconds,
                         help=f"time to spend on each figure's warm calls (default: {seconds})")
-    parser.add_argument("--warm-up", type=int, default=4096, metavar="N",
-                        help="size of the calls that bring auto mode to the device, or 0 for none "
-                             "(default: 4096)")
+    parser.add_argument("--no-warm-up", action="store_true",
+                        help="do not wait for auto mode to open the device")
+
+
+def _probe(precision):
+    return cases.square(precision + "gemm", 2048)
 
 
 class Timer(Worker):
@@ -31,21 +35,21 @@ class Timer(Worker):
                         int(case.interface == "row"), int(case.fresh), calls, seconds,
                         min(give_up, NEVER))
 
-    def warm_up(self, chosen, size):
+    def warm_up(self, chosen):
         """Makes large calls in each precision until shuntblas runs them on a device."""
-        if not size:
-            return
         deadline = time.monotonic() + WARM_UP_SECONDS
-        for routine in dict.fromkeys(case.routine[0] + "gemm" for case in chosen):
-            while not self.time(cases.square(routine, size))["device_calls"]:
+        for probe in dict.fromkeys(_probe(case.routine[0]) for case in chosen):
+            while not (result := self.time(probe))["device_calls"]:
                 if time.monotonic() > deadline:
-                    print(f"{routine} did not reach a device in {WARM_UP_SECONDS} s of warming up")
+                    print(f"{probe} did not reach a device in {WARM_UP_SECONDS} s of warming up")
                     return
+                growth = min((ENTICING_SECONDS / result["seconds"]) ** (1 / 3), 6)
+                self.time(cases.square(probe.routine, int(probe.shape[0] * growth)), calls=1)
 
     def least_cpu_seconds(self, case):
         """A time that the CPU BLAS cannot beat: the case at half as much again as its GEMM rate."""
         if case.real_precision not in self._peak_rates:
-            probe = cases.square(case.real_precision + "gemm", 2048)
+            probe = _probe(case.real_precision)
             rate = probe.operations / self.time(probe, calls=3)["seconds"]
             self._peak_rates[case.real_precision] = 1.5 * rate
         return case.operations / self._peak_rates[case.real_precision]
