@@ -40,5 +40,5 @@ AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [:],
 AS_IF([test -n "$missing_for_tests"],
   [AC_MSG_WARN(['make check' also needs (by their Debian names):$missing_for_tests])])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile shuntcblas.pc:src/abi/link/shuntcblas.pc.in])
 AC_OUTPUT

@@ -79,3 +79,5 @@ libshuntblas_la_SOURCES =
 libshuntblas_la_LIBADD = libentry.la libcore.la
 libshuntblas_la_LDFLAGS = $(library_ldflags) -Wl,--version-script=$(srcdir)/src/abi/preload.map
 EXTRA_libshuntblas_la_DEPENDENCIES = src/abi/preload.map
+
+include src/abi/link/local.mk
