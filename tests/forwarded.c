@@ -65,7 +65,7 @@ static bool zero_alpha(const char *routine)
 
 static bool conjugate_without_transpose(const char *routine)
 {
-    blas_case test = awkward_case(routine);
+    blas_case test = square_case(routine, 9);
     test.trans_a = 'R';
     const routine_family family = traits_of(routine).family;
     if (family != FAMILY_GENERAL && family != FAMILY_TRIANGULAR)

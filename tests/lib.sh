@@ -151,5 +151,9 @@ profile() {
     echo "$path"
 }
 
-# transfer METHOD: the setting for a profile that moves data that way, pinned or mapped.
-transfer() { echo "SHUNTBLAS_TUNING=$(profile "$1" '[transfer]' "method = $1")"; }
+# transfer METHOD: the setting for a profile that moves data that way, pinned or mapped. It also
+# sends small calls through the packing kernels, which would otherwise see only large ones.
+transfer() {
+    echo "SHUNTBLAS_TUNING=$(profile "$1" '[transfer]' "method = $1" \
+        '[single]' 'direct_below = 0' '[double]' 'direct_below = 0')"
+}

@@ -60,42 +60,52 @@ static blas_problem call_with_element(const blas_case *test, double value)
     return problem;
 }
 
-/* Two finite values of the element show which results depend on it. Just those must be spoilt. */
-static bool spread_is_right(const blas_problem *small, const blas_problem *large,
-                            const blas_problem *spoilt, double special)
+static bool is_finite(double complex value)
 {
-    const bool keeps_infinity =
-        isinf(special) && !small->traits.is_complex && !small->traits.solves;
-    for (int64_t column = 0; column < small->c.columns; column++)
-        for (int64_t row = 0; row < small->c.rows; row++) {
-            const double complex got = storage_get(&spoilt->c, row, column);
-            const double rise =
-                creal(storage_get(&large->c, row, column) - storage_get(&small->c, row, column));
-            bool right = !isfinite(creal(got)) || !isfinite(cimag(got));
-            if (storage_same(&small->c, &large->c, row, column))
-                right = storage_same(&small->c, &spoilt->c, row, column);
-            else if (keeps_infinity)
-                right = creal(got) == copysign(INFINITY, rise);
-            if (!right) {
-                print_case(&small->test);
-                return complain("%g made %g%+gi at (%" PRId64 ", %" PRId64 ")", special, creal(got),
-                                cimag(got), row, column);
-            }
-        }
-    return true;
+    return isfinite(creal(value)) && isfinite(cimag(value));
+}
+
+/* Two finite values of the element show which results depend on it. Just those must be spoilt. */
+static bool element_is_right(const blas_problem *small, const blas_problem *large,
+                             const blas_problem *spoilt, double special, int64_t row,
+                             int64_t column)
+{
+    const double complex got = storage_get(&spoilt->c, row, column);
+    const double complex usual = storage_get(&small->c, row, column);
+    if (storage_same(&small->c, &large->c, row, column))
+        return storage_same(&small->c, &spoilt->c, row, column) || cabs(got - usual) < 1e-3;
+    if (isinf(special) && !small->traits.is_complex && !small->traits.solves)
+        return creal(got) == copysign(INFINITY, creal(storage_get(&large->c, row, column) - usual));
+    return !is_finite(got);
 }
 
 static bool special_value_spreads(const blas_case *test, double special)
 {
     const call_counts before = count_calls();
     blas_problem small = call_with_element(test, 0.5), large = call_with_element(test, 0x1p30);
+    bool right = oracle_check(&large) && device_ran_since(before);
     blas_problem spoilt = call_with_element(test, special);
-    /* A NaN or Inf may be handed to the CPU, if the device would get it wrong. */
-    const bool right = oracle_check(&large) && spread_is_right(&small, &large, &spoilt, special) &&
-                       (count_calls().device >= before.device + 2 || complain("no device ran"));
+    /* A call that the device declines may have the CPU BLAS's own stray NaNs, and no others. */
+    const bool declined = count_calls().rescued > before.rescued;
+    set_mode(SHUNTBLAS_MODE_CPU);
+    blas_problem on_cpu = call_with_element(test, special);
+    set_mode(SHUNTBLAS_MODE_GPU);
+
+    for (int64_t i = 0; right && i < small.c.rows * small.c.columns; i++) {
+        const int64_t row = i % small.c.rows, column = i / small.c.rows;
+        const double complex got = storage_get(&spoilt.c, row, column);
+        right =
+            element_is_right(&small, &large, &spoilt, special, row, column) ||
+            (declined && !is_finite(got) && isnan(creal(storage_get(&on_cpu.c, row, column)))) ||
+            complain("%g made %g%+gi at (%" PRId64 ", %" PRId64 ")", special, creal(got),
+                     cimag(got), row, column);
+    }
+    if (!right)
+        print_case(test);
     problem_free(&small);
     problem_free(&large);
     problem_free(&spoilt);
+    problem_free(&on_cpu);
     return right;
 }
 

@@ -47,13 +47,18 @@ typedef int32_t integer;
 #endif
 // clang-format on
 
-/* The routine by which the width of integers can be told. */
-integer idamax_(const integer *n, const double *x, const integer *stride);
-integer idamax_(const integer *n, const double *x, const integer *stride)
+/* The routine by which shuntblas tells the width of integers. */
+double ddot_(const integer *n, const double *x, const integer *incx, const double *y,
+             const integer *incy);
+double ddot_(const integer *n, const double *x, const integer *incx, const double *y,
+             const integer *incy)
 {
-    integer largest = 0;
-    for (integer i = 1; i < *n; i++)
-        if (__builtin_fabs(x[(int64_t)i * *stride]) > __builtin_fabs(x[(int64_t)largest * *stride]))
-            largest = i;
-    return *n < 1 ? 0 : largest + 1;
+    double sum = 0;
+    for (int64_t i = 0; i < *n; i++)
+        sum += x[i * *incx] * y[i * *incy];
+    return sum;
 }
+
+#ifndef MOCK_PLAIN_ONLY
+__typeof__(ddot_) scipy_ddot_ __attribute__((alias("ddot_")));
+#endif
