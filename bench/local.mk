@@ -1,7 +1,6 @@
-# Ordinary BLAS programs for bench.py to run. `make bench` builds them.
-benchmarks = bench/time-blas bench/repeat-dgemm
-EXTRA_PROGRAMS += $(benchmarks)
-CLEANFILES += $(benchmarks)
+# Ordinary BLAS programs for bench.py to run. `make bench` builds them, and so does `make check`.
+benchmarks = bench/time-blas bench/time-blas-linked bench/repeat-dgemm
+check_PROGRAMS += $(benchmarks)
 
 bench_time_blas_SOURCES = \
 	bench/support.c bench/support.h \
@@ -19,13 +18,22 @@ bench_time_blas_SOURCES = \
 	bench/timer/parallel.c bench/timer/parallel.h
 bench_time_blas_LDADD = -lopenblas -lm
 
+bench_time_blas_linked_SOURCES = $(bench_time_blas_SOURCES)
+bench_time_blas_linked_LDADD = libshuntcblas.la -lm
+bench_time_blas_linked_LDFLAGS = -no-install
+
 bench_repeat_dgemm_SOURCES = bench/repeat-dgemm.c bench/support.c bench/support.h
 bench_repeat_dgemm_LDADD = -lopenblas
 
 bench: $(benchmarks)
 .PHONY: bench
 
-EXTRA_DIST += bench/bench.py bench/client.py bench/hpccinf.txt.in bench/summa.c \
+check_LTLIBRARIES += bench/faulty-blas.la
+bench_faulty_blas_la_LDFLAGS = $(AS_TEST_MODULE)
+TESTS += bench/bench.test
+
+EXTRA_DIST += bench/bench.test bench/bench.py bench/client.py bench/hpccinf.txt.in \
+	bench/summa.c \
 	bench/driver/__init__.py bench/driver/cases.py bench/driver/chart.py bench/driver/clients.py \
 	bench/driver/compare.py bench/driver/launch.py bench/driver/mpi.py bench/driver/output.py \
 	bench/driver/programs.py bench/driver/report.py bench/driver/routing.py \

@@ -1,0 +1,12 @@
+/* Preloaded by bench.test, to show that the benchmarks notice a wrong result. */
+void dgemm_(void);
+void dtrsm_(void);
+
+/* Both leave the output as it was. */
+void dgemm_(void)
+{
+}
+
+void dtrsm_(void)
+{
+}
