@@ -55,8 +55,9 @@ char *program_options(const struct kernel_code *code, enum precision precision,
                   {"SOLVE_COLS", code->solve_cols},
                   {0}};
     char options[1024];
-    /* Without -w, some compilers count their warnings on the program's standard error. */
-    int length = snprintf(options, sizeof options, "-cl-std=CL1.1 -w%s",
+    /* Without -w, some compilers count their warnings on the program's standard error. The
+       source is OpenCL C 1.1, but saying so would make NVIDIA refuse the option for division. */
+    int length = snprintf(options, sizeof options, "-w%s",
                           traits->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     for (int i = 0; macros[i].name; i++)
         length += snprintf(options + length, sizeof options - (size_t)length, " -D%s=%" PRId64,
