@@ -132,6 +132,8 @@ const struct inventory *inventory_take(bool everything)
     if (taken)
         return taken;
     wants_everything = everything;
+    if ((nothing.problem = surroundings_forbid_threads()))
+        return taken = &nothing;
     nothing.problem = "no thread can be started";
     if (!driver_thread_start(&thread, NULL, NULL))
         return taken = &nothing;

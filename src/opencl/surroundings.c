@@ -95,14 +95,21 @@ static uint64_t soft_limit(int resource)
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
 
+static size_t online_cores(void)
+{
+    return (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 /* Drivers may take half of what is left under a limit; the rest is the program's. */
-static bool memory_limit_is_tight(size_t cores)
+const char *surroundings_forbid_threads(void)
 {
     const uint64_t mapped = process_stat(STAT_MAPPED_BYTES);
-    const uint64_t data = DRIVER_BYTES + cores * DRIVER_BYTES_PER_CORE;
+    const uint64_t data = DRIVER_BYTES + online_cores() * DRIVER_BYTES_PER_CORE;
     const uint64_t reserved = access("/dev/nvidiactl", F_OK) == 0 ? NVIDIA_BYTES : 0;
-    return soft_limit(RLIMIT_AS) < mapped + 2 * (data + reserved) ||
-           soft_limit(RLIMIT_DATA) < mapped + 2 * data;
+    if (soft_limit(RLIMIT_AS) < mapped + 2 * (data + reserved) ||
+        soft_limit(RLIMIT_DATA) < mapped + 2 * data)
+        return "the memory limit (ulimit -v or -d) leaves too little room for a driver";
+    return NULL;
 }
 
 static void *pass_gate(void *gate)
@@ -133,12 +140,9 @@ static bool can_start_threads(size_t wanted)
 
 const char *surroundings_forbid_drivers(void)
 {
-    const size_t cores = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
     if (inherited_started_driver())
         return "this process was forked from one that had started a driver";
-    if (memory_limit_is_tight(cores))
-        return "the memory limit (ulimit -v or -d) leaves too little room for a driver";
-    if (!can_start_threads(cores + SPARE_THREADS))
+    if (!can_start_threads(online_cores() + SPARE_THREADS))
         return "too few threads can be started";
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "opencl/selection.h"
+#include "opencl/surroundings.h"
 
 static struct fleet fleet;
 static pthread_once_t opening = PTHREAD_ONCE_INIT;
@@ -80,7 +81,8 @@ static void *warm_up(void *precision)
 void fleet_warm_up_in_background(enum precision precision)
 {
     is_touched = true;
-    thread_start(warm_up, (void *)(uintptr_t)precision, "shuntblas-warm");
+    if (!surroundings_forbid_threads())
+        thread_start(warm_up, (void *)(uintptr_t)precision, "shuntblas-warm");
 }
 
 enum reason fleet_takers(const struct call *call, bool also_cpus, enum reason if_any,
