@@ -13,13 +13,25 @@
 
 static struct inventory inventory;
 static bool wants_everything;
+static bool has_failed_query; /* about the device that is being described */
+
+static const char *const query_problem = "the OpenCL driver fails to describe its devices";
+
+/* Not knowing a property is an answer. After any other error, the device cannot be judged. */
+static bool query(cl_device_id device, cl_device_info property, size_t size, void *value)
+{
+    const cl_int code = opencl.clGetDeviceInfo(device, property, size, value, NULL);
+    has_failed_query |=
+        code != CL_SUCCESS && code != CL_INVALID_VALUE && code != CL_INVALID_OPERATION;
+    return code == CL_SUCCESS;
+}
 
 /* Properties are at most 64 bits wide and our targets little-endian. One that a device does not
    know reads as 0. */
 static int64_t number_of(cl_device_id device, cl_device_info property)
 {
     int64_t value = 0;
-    return opencl.clGetDeviceInfo(device, property, sizeof value, &value, NULL) ? 0 : value;
+    return query(device, property, sizeof value, &value) ? value : 0;
 }
 
 static void keep_name(char name[NAME_SIZE], char *text)
@@ -31,7 +43,7 @@ static void keep_name(char name[NAME_SIZE], char *text)
 static void name_of(cl_device_id device, cl_device_info property, char name[NAME_SIZE])
 {
     char text[1024] = "";
-    opencl.clGetDeviceInfo(device, property, sizeof text - 1, text, NULL);
+    query(device, property, sizeof text - 1, text);
     keep_name(name, text);
 }
 
@@ -42,8 +54,9 @@ static struct arithmetic arithmetic_of(cl_device_id device, cl_device_info prope
     return (struct arithmetic){(offered & required) == required, offered & CL_FP_DENORM};
 }
 
-static void describe(cl_device_id id, const char *platform, struct traits *traits)
+static bool describe(cl_device_id id, const char *platform, struct traits *traits)
 {
+    has_failed_query = false;
     struct identity *const identity = &traits->identity;
     snprintf(identity->platform, NAME_SIZE, "%s", platform);
     name_of(id, CL_DEVICE_VENDOR, identity->vendor);
@@ -68,15 +81,21 @@ static void describe(cl_device_id id, const char *platform, struct traits *trait
         traits->image_width = number_of(id, CL_DEVICE_IMAGE2D_MAX_WIDTH);
         traits->image_height = number_of(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
     }
+    return !has_failed_query;
+}
+
+static void leave_out(const char *what, const char *name, const char *problem)
+{
+    log_line(LOG_DEBUG, "leaving out the %s %s: %s", what, name, problem);
+    inventory.problem = problem;
 }
 
 /* Returns whether the platform has a device that is not a CPU. */
 static bool list_devices(cl_platform_id platform, const char *name)
 {
-    const char *const objection = surroundings_forbid_platform(name);
+    const char *const objection = *name ? surroundings_forbid_platform(name) : query_problem;
     if (objection) {
-        log_line(LOG_DEBUG, "leaving out the platform %s: %s", name, objection);
-        inventory.problem = objection;
+        leave_out("platform", name, objection);
         return false;
     }
     cl_device_id ids[MOST_LISTED_DEVICES];
@@ -86,8 +105,12 @@ static bool list_devices(cl_platform_id platform, const char *name)
     bool has_gpu = false;
     for (cl_uint i = 0; i < count && inventory.device_count < MOST_LISTED_DEVICES; i++) {
         struct listed_device *const device = &inventory.devices[inventory.device_count];
-        *device = (struct listed_device){.index = inventory.device_count++, .id = ids[i]};
-        describe(ids[i], name, &device->traits);
+        *device = (struct listed_device){.index = inventory.device_count, .id = ids[i]};
+        if (!describe(ids[i], name, &device->traits)) {
+            leave_out("device", device->traits.identity.name, query_problem);
+            continue;
+        }
+        inventory.device_count++;
         has_gpu |= !device->traits.is_cpu;
     }
     return has_gpu;
