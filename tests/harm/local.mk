@@ -1,0 +1,29 @@
+# Tests that the library does the host program no harm.
+check_PROGRAMS += tests/harm/scenarios
+tests_harm_scenarios_SOURCES = \
+	tests/harm/scenario.c tests/harm/scenario.h tests/harm/layered.c tests/harm/layered.h \
+	tests/harm/calls.c tests/harm/devices.c tests/harm/exit.c tests/harm/fork.c \
+	tests/harm/interrupt.c tests/harm/limits.c tests/harm/memory.c tests/harm/neighbours.c \
+	tests/harm/state.c tests/harm/sweeps.c tests/harm/teams.c tests/harm/threads.c
+tests_harm_scenarios_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
+tests_harm_scenarios_LDADD = tests/libsupport.la
+tests_harm_scenarios_LDFLAGS = $(AS_BLAS_PROGRAM)
+
+check_LTLIBRARIES += tests/harm/layer.la
+tests_harm_layer_la_SOURCES = \
+	tests/harm/layer/layer.c tests/harm/layer/layer.h tests/harm/layer/plot.c tests/harm/layer/plot.h \
+	tests/harm/layer/commands.c tests/harm/layer/devices.c tests/harm/layer/objects.c \
+	tests/harm/layer/programs.c
+tests_harm_layer_la_LDFLAGS = $(AS_TEST_MODULE) -export-symbols-regex '^(cl[A-Z].*|test_layer)$$'
+
+HARM_TESTS = \
+	tests/harm/life.test tests/harm/memory.test tests/harm/surroundings.test tests/harm/threads.test \
+	tests/harm/auto.test tests/harm/device.test tests/harm/faults.test tests/harm/several.test \
+	tests/harm/start.test
+TESTS += $(HARM_TESTS)
+EXTRA_DIST += $(HARM_TESTS) tests/harm/harm.sh tests/harm/layer.sh tests/harm/pool.py
+
+# For a build with -fsanitize=thread.
+check-threads:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/harm/threads.test
+.PHONY: check-threads

@@ -1,0 +1,96 @@
+/* The end of the program, or of its hold on the library, at awkward moments. */
+#include "scenario.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Argument: milliseconds from the loading of OpenCL to the exit. This thread never calls BLAS. */
+static bool exit_during_start(void)
+{
+    keep_calling();
+    await_driver_loading();
+    usleep((useconds_t)number_argument(0) * 1000);
+    return true;
+}
+
+static bool exit_during_call(void)
+{
+    keep_calling();
+    await_device_call();
+    return true;
+}
+
+static void *call_and_exit(void *unused)
+{
+    (void)unused;
+    exit(right_on_device() && exit_during_call() ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static bool exit_from_thread(void)
+{
+    pthread_join(start_thread(call_and_exit, NULL), NULL);
+    return false;
+}
+
+/* Arguments: order of the calls. In auto mode, stops calling as soon as the warm-up has begun. */
+static bool exit_during_warm_up(void)
+{
+    const blas_case test = square_case("dgemm", number_argument(0));
+    blas_problem problem = problem_make(&test);
+    while (!is_loaded("libOpenCL"))
+        problem_call(&problem);
+    return read_counter(SHUNTBLAS_DEVICE_CALLS) == 0 || complain("the warm-up was over already");
+}
+
+static void call_in_handler(void)
+{
+    if (!right_anywhere())
+        _exit(EXIT_FAILURE);
+}
+
+/* One handler runs before the driver's destructors and one after them. */
+static bool handlers_around_use(void)
+{
+    return atexit(call_in_handler) == 0 && right_on_device() && atexit(call_in_handler) == 0;
+}
+
+static bool first_use_in_handler(void)
+{
+    return atexit(call_in_handler) == 0;
+}
+
+static void *call_through_handle(void *right)
+{
+    void *library = dlopen(text_argument(0), RTLD_NOW);
+    require(library != NULL, text_argument(0));
+    uint64_t (*counter)(shuntblas_counter) =
+        (uint64_t(*)(shuntblas_counter))dlsym(library, "shuntblas_read_counter");
+    const uint64_t before = counter(SHUNTBLAS_DEVICE_CALLS);
+    const blas_case test = usual_case();
+    blas_problem problem = problem_make(&test);
+    problem_call_function(&problem, (any_function)dlsym(library, "cblas_dgemm"));
+    *(bool *)right = oracle_check(&problem) && counter(SHUNTBLAS_DEVICE_CALLS) == before + 1;
+    problem_free(&problem);
+    dlclose(library);
+    return NULL;
+}
+
+/* Argument: the library, which is not preloaded. Its threads and the destructor that it left on
+   the calling thread all outlive the handle. */
+static bool open_and_close(void)
+{
+    bool right = true;
+    for (int round = 0; right && round < 3; round++)
+        pthread_join(start_thread(call_through_handle, &right), NULL);
+    return right;
+}
+
+const scenario exit_scenarios[] = {{"exit-during-start", exit_during_start},
+                                   {"exit-during-call", exit_during_call},
+                                   {"exit-from-thread", exit_from_thread},
+                                   {"exit-during-warm-up", exit_during_warm_up},
+                                   {"exit-handlers", handlers_around_use},
+                                   {"first-use-in-exit-handler", first_use_in_handler},
+                                   {"dlclose", open_and_close},
+                                   {0}};

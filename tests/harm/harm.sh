@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the variables are for the scripts that source this file
+# Sourced by the scripts in this folder, in place of lib.sh.
+# shellcheck source=tests/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+scenarios=$programs/harm/scenarios
+# The usual failure here is a hang, which should not take ten minutes to show.
+time_limit=${TEST_TIMEOUT:-180}
+# OpenBLAS's own threads would take signals and use up limits that are meant for the library.
+export OPENBLAS_NUM_THREADS=1
+
+# attempt DESCRIPTION COMMAND...: like check, but exit status 77 skips, with the last line as reason.
+attempt() {
+    local description=$1 status=0
+    shift
+    ("$@") >"$scratch/attempt.log" 2>&1 || status=$?
+    if ((status == 77)); then
+        skip "$description" "$(tail -n 1 "$scratch/attempt.log")"
+    else
+        check "$description" replay "$status"
+    fi
+}
+replay() {
+    cat "$scratch/attempt.log"
+    (($1 == 0)) || fail "exit status $1"
+}
+
+# unsanitized COMMAND...: for what a sanitizer's runtime does not itself survive.
+unsanitized() {
+    [[ -z $sanitizer ]] || { echo "not under a sanitizer" && return 77; }
+    "$@"
+}
+
+# scenario [NAME=VALUE]... SCENARIO [ARGUMENT]...: runs it with the device forced.
+scenario() {
+    local settings=()
+    while [[ $1 == *=* ]]; do
+        settings+=("$1")
+        shift
+    done
+    forced "${settings[@]}" "$scenarios" "$@"
+}
+
+# silent COMMAND...: succeeds, and prints nothing on standard error.
+silent() { run "$@" && equal "$(<"$err")" ""; }
+
+# warns_once PATTERN COMMAND...: succeeds, and prints just one line there, a warning that matches.
+warns_once() {
+    local pattern=$1
+    shift
+    run "$@" && has "$err" "^shuntblas\[[0-9]+\]: warning: .*($pattern)" && equal "$(wc -l <"$err")" 1
+}

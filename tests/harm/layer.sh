@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the variables are for the scripts that source this file
+# Sourced by the scripts that run PoCL under the test layer, whose options layer/layer.h lists.
+# shellcheck source=tests/harm/harm.sh
+. "$(dirname "${BASH_SOURCE[0]}")/harm.sh"
+
+layer=$programs/harm/.libs/layer.so
+export OCL_ICD_VENDORS=pocl.icd OPENCL_LAYERS=$layer
+unset OCL_ICD_FILENAMES TEST_LAYER
+[[ -e /etc/OpenCL/vendors/pocl.icd ]] || skip_all "PoCL is not installed"
+
+# in_pieces METHOD [LINE]...: prints the path of a profile that cuts small calls into many blocks.
+in_pieces() {
+    local method=$1
+    shift
+    profile "pieces-$method-$#" '[double]' 'direct_below = 0' 'panels = 3' 'panel_least_kib = 16' \
+        'launch_depth = 64' '[transfer]' "method = $method" "$@"
+}
+
+# counts EXPECTED [NAME=VALUE]... ROUTINE ORDER CALLS: where the calls ran, as calls.c prints it.
+counts() {
+    local expected=$1
+    shift
+    run scenario "${@:1:$#-3}" count "${@: -3}" && has "$out" "^$expected"
+}

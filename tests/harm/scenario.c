@@ -1,0 +1,157 @@
+#include "scenario.h"
+
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { POLL_MICROSECONDS = 200 };
+
+static char **arguments;
+static int argument_count;
+
+const char *text_argument(int index)
+{
+    require(index < argument_count, "another argument");
+    return arguments[index];
+}
+
+long number_argument(int index)
+{
+    return strtol(text_argument(index), NULL, 10);
+}
+
+void skip_scenario(const char *reason)
+{
+    complain("%s", reason);
+    exit(STATUS_SKIPPED);
+}
+
+blas_case usual_case(void)
+{
+    return square_case("dgemm", 100);
+}
+
+bool right_anywhere(void)
+{
+    const blas_case test = usual_case();
+    return oracle_run(&test);
+}
+
+bool right_on_device(void)
+{
+    const blas_case test = usual_case();
+    return oracle_run_on_device(&test);
+}
+
+bool right_off_device(void)
+{
+    const uint64_t before = read_counter(SHUNTBLAS_DEVICE_CALLS);
+    return right_anywhere() &&
+           (read_counter(SHUNTBLAS_DEVICE_CALLS) == before || complain("a device took the call"));
+}
+
+pthread_t start_thread(void *(*body)(void *), void *argument)
+{
+    pthread_t thread;
+    require(pthread_create(&thread, NULL, body, argument) == 0, "a thread");
+    return thread;
+}
+
+static void *call_for_ever(void *unused)
+{
+    (void)unused;
+    while (right_anywhere())
+        continue;
+    _exit(EXIT_FAILURE);
+}
+
+void keep_calling(void)
+{
+    pthread_detach(start_thread(call_for_ever, NULL));
+}
+
+static int name_contains(struct dl_phdr_info *object, size_t size, void *name)
+{
+    (void)size;
+    return strstr(object->dlpi_name, name) != NULL;
+}
+
+bool is_loaded(const char *name)
+{
+    return dl_iterate_phdr(name_contains, (void *)name);
+}
+
+void await_driver_loading(void)
+{
+    while (!is_loaded("libOpenCL"))
+        usleep(POLL_MICROSECONDS);
+}
+
+void await_device_call(void)
+{
+    while (read_counter(SHUNTBLAS_DEVICE_CALLS) == 0)
+        usleep(POLL_MICROSECONDS);
+    const uint64_t launches = read_counter(SHUNTBLAS_KERNEL_LAUNCHES);
+    while (read_counter(SHUNTBLAS_KERNEL_LAUNCHES) == launches)
+        sched_yield();
+}
+
+pid_t start_child(bool (*body)(void))
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    require(child >= 0, "a child process");
+    if (child == 0)
+        exit(body() ? EXIT_SUCCESS : EXIT_FAILURE);
+    return child;
+}
+
+bool child_succeeds(pid_t child)
+{
+    int status = 0;
+    require(waitpid(child, &status, 0) == child, "a child's status");
+    return status == 0 || complain("a child ended with wait status %#x", (unsigned)status);
+}
+
+long process_status(const char *label)
+{
+    FILE *file = fopen("/proc/self/status", "r");
+    require(file != NULL, "/proc");
+    char line[256];
+    long value = -1;
+    while (value < 0 && fgets(line, sizeof line, file))
+        if (strncmp(line, label, strlen(label)) == 0)
+            value = strtol(line + strlen(label), NULL, 10);
+    fclose(file);
+    require(value >= 0, label);
+    return value;
+}
+
+int main(int argc, char **argv)
+{
+    static const scenario *const tables[] = {call_scenarios,
+                                             device_scenarios,
+                                             sweep_scenarios,
+                                             team_scenarios,
+                                             exit_scenarios,
+                                             fork_scenarios,
+                                             interrupt_scenarios,
+                                             limit_scenarios,
+                                             memory_scenarios,
+                                             neighbour_scenarios,
+                                             state_scenarios,
+                                             thread_scenarios,
+                                             NULL};
+    require(argc > 1, "the name of a scenario");
+    arguments = argv + 2;
+    argument_count = argc - 2;
+    for (const scenario *const *table = tables; *table; table++)
+        for (const scenario *entry = *table; entry->name; entry++)
+            if (strcmp(entry->name, argv[1]) == 0)
+                return entry->run() ? EXIT_SUCCESS : EXIT_FAILURE;
+    complain("there is no scenario named %s", argv[1]);
+    return EXIT_FAILURE;
+}
