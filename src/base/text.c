@@ -70,6 +70,13 @@ int text_find(const char *word, const char *const *words)
     return -1;
 }
 
+void text_join(char *text, size_t size, const char *const *words)
+{
+    text[0] = '\0';
+    for (; *words; words++)
+        snprintf(text + strlen(text), size - strlen(text), "%s%s", *words, words[1] ? ", " : "");
+}
+
 bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *value)
 {
     char *end;

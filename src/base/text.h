@@ -3,6 +3,7 @@
 #define SHUNTBLAS_BASE_TEXT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
@@ -22,6 +23,9 @@ bool text_contains(const char *text, const char *part);
 
 /* The index of `word` in a list that ends with NULL, or -1. */
 int text_find(const char *word, const char *const *words);
+
+/* Writes such a list with commas between its words, as far as it fits. */
+void text_join(char *text, size_t size, const char *const *words);
 
 /* Accepts only a whole decimal number within the bounds. */
 bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *value);

@@ -139,6 +139,34 @@ bool arguments_to_call(const struct arguments *arguments, struct call *call)
     return !scalar_is(call->alpha, 0);
 }
 
+bool call_of_shape(const struct shape *shape, const void *a, const void *b, void *c,
+                   struct call *call)
+{
+    union element one;
+    const union element zero = {0};
+    scalar_store(shape->precision, &one, SCALAR_ONE);
+    const struct arguments arguments = {.routine = shape->routine,
+                                        .precision = shape->precision,
+                                        .side = shape->k == shape->m ? 'L' : 'R',
+                                        .uplo = 'L',
+                                        .trans_a = 'N',
+                                        .trans_b = 'N',
+                                        .diag = 'U',
+                                        .m = shape->m,
+                                        .n = shape->n,
+                                        .k = shape->k,
+                                        .lda = has_side(shape->routine) ? shape->k : shape->m,
+                                        .ldb = shape->routine == GEMM ? shape->k : shape->m,
+                                        .ldc = shape->m,
+                                        .alpha = &one,
+                                        .beta = &zero,
+                                        .a = a,
+                                        .b = b,
+                                        .c = c};
+    const struct shape made = given_shape(&arguments);
+    return made.m == shape->m && made.k == shape->k && arguments_to_call(&arguments, call);
+}
+
 static char trans_flag(const struct view *view)
 {
     return (char)(!view->transposed ? 'N' : view->conjugated ? 'C' : 'T');

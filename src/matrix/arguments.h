@@ -22,6 +22,11 @@ struct shape arguments_shape(const struct arguments *arguments);
 /* Returns false if the call is invalid or has nothing to multiply. */
 bool arguments_to_call(const struct arguments *arguments, struct call *call);
 
+/* The plainest call of a shape, on dense arrays: alpha is 1, beta is 0, nothing is transposed, and
+   a triangle is the lower one, with a unit diagonal. Returns false if no call has that shape. */
+bool call_of_shape(const struct shape *shape, const void *a, const void *b, void *c,
+                   struct call *call);
+
 /* The column-major arguments for a call record. `alpha` and `beta` receive its scalars. */
 struct arguments arguments_of_call(const struct call *call, union element *alpha,
                                    union element *beta);

@@ -263,7 +263,11 @@ static void release_everything(void *context)
 
 void device_use_profile(struct device *device, const struct profile *profile)
 {
-    device_set_up(device, release_everything);
+    /* A profile may bring a program for each precision and class. */
+    if (device->program_count > MOST_PROGRAMS / 2)
+        device_set_up(device, release_everything);
+    else if (profile->transfer.method != device->profile.transfer.method)
+        device_set_up(device, release_memory);
     device->profile = *profile;
     device->failures_in_a_row = 0;
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)

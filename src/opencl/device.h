@@ -59,7 +59,8 @@ bool device_connect(struct device *device);
 /* Builds and checks the kernels of every shape class now, and not on first need. */
 bool device_warm_up(struct device *device, enum precision precision);
 
-/* For tuning: drops all kernels and memory, and goes on with another profile. */
+/* For tuning: goes on with another profile. Kernels stay built while there is room for them, and
+   memory stays unless the transfer method changes. */
 void device_use_profile(struct device *device, const struct profile *profile);
 
 /* Runs a task that may compile on the device's thread, with the device as its context and the

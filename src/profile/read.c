@@ -67,10 +67,8 @@ static char *next_line(char *line, int capacity, void *context)
 
 static bool refuse_word(struct reading *reading, const struct key *key, const char *value)
 {
-    char choices[80] = "";
-    for (const char *const *word = key->words; *word; word++)
-        snprintf(choices + strlen(choices), sizeof choices - strlen(choices), "%s%s", *word,
-                 word[1] ? ", " : "");
+    char choices[80];
+    text_join(choices, sizeof choices, key->words);
     return refuse(reading, "%s is '%s' but must be one of %s", key->name, value, choices);
 }
 

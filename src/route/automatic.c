@@ -161,3 +161,13 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
         ledger.saved += weight * (decision.cpu_estimate - decision.lineup.seconds);
     return decision;
 }
+
+void automatic_prepare(struct cpu_library *library, enum precision precision)
+{
+    struct cpu_model *const cpu = cpu_model_for(library, precision);
+    if (cpu && !cpu->record.cost.is_refined)
+        cpu_model_refine(cpu, true);
+    if (!fleet_model_confirm(precision, false, true)->is_refined)
+        fleet_model_refine(precision, false, true);
+    warm_ups[precision].phase = WARM_UP_DONE;
+}

@@ -15,4 +15,7 @@ struct load {
 struct decision decide_automatically(const struct call *call, struct cpu_library *library,
                                      const struct load *load);
 
+/* For benchmarks: does all the starting and measuring of a precision now, whatever it costs. */
+void automatic_prepare(struct cpu_library *library, enum precision precision);
+
 #endif

@@ -37,29 +37,9 @@ static bool scratch_open(struct scratch *scratch, const struct subject *subject,
 
 static bool make_call(const struct scratch *scratch, const struct shape *shape, struct call *call)
 {
-    union element one;
-    const union element zero = {0};
-    scalar_store(shape->precision, &one, SCALAR_ONE);
-    const struct arguments arguments = {.routine = shape->routine,
-                                        .precision = shape->precision,
-                                        .side = 'L',
-                                        .uplo = 'L',
-                                        .trans_a = 'N',
-                                        .trans_b = 'N',
-                                        .diag = 'U',
-                                        .m = shape->m,
-                                        .n = shape->n,
-                                        .k = shape->k,
-                                        .lda = shape->m,
-                                        .ldb = shape->k,
-                                        .ldc = shape->m,
-                                        .alpha = &one,
-                                        .beta = &zero,
-                                        .a = scratch->inputs,
-                                        .b = scratch->inputs + SECOND_INPUT_OFFSET,
-                                        .c = scratch->output};
     const struct subject *const subject = scratch->subject;
-    return arguments_to_call(&arguments, call) &&
+    return call_of_shape(shape, scratch->inputs, scratch->inputs + SECOND_INPUT_OFFSET,
+                         scratch->output, call) &&
            (subject->device ? device_takes(subject->device, call)
                             : cpu_can_finish(subject->library, call));
 }
