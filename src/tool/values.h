@@ -1,0 +1,28 @@
+/* Reads the values of options. A bad one ends the process, with a message that says what fits. */
+#ifndef SHUNTBLAS_TOOL_VALUES_H
+#define SHUNTBLAS_TOOL_VALUES_H
+
+#include "matrix/call.h"
+#include "tool/command.h"
+
+int64_t option_integer(const struct invocation *invocation, int option, int64_t least, int64_t most,
+                       int64_t by_default);
+
+/* The word's place in a list that ends with NULL. */
+int option_word(const struct invocation *invocation, int option, const char *const *words,
+                int by_default);
+
+/* A comma-separated list of words, as a bit for each. By default, all of them. */
+unsigned option_word_set(const struct invocation *invocation, int option, const char *const *words);
+
+/* MxNxK, or N for a cube. Gives a gemm in single precision. */
+struct shape shape_from_text(const char *text);
+
+struct shape_text {
+    char text[64];
+};
+
+/* As shape_from_text reads it. */
+struct shape_text shape_to_text(const struct shape *shape);
+
+#endif
