@@ -14,8 +14,9 @@
 #define RIGHT_VECTORS (TILE_COLS / VECTOR_COLS)
 #define ITEM_LEFT_VECTORS (ITEM_ROWS / VECTOR_ROWS)
 #define ITEM_RIGHT_VECTORS (ITEM_COLS / VECTOR_COLS)
-/* Neighbouring work-items cover a squarish patch, so that they ask for few different vectors. */
+/* Neighbouring work-items zigzag down a patch, so that they ask for few different vectors. */
 #define PATCH_ROWS (GROUP_ROWS < 8 ? GROUP_ROWS : 8)
+#define PATCH_COLS (GROUP_COLS < 2 ? GROUP_COLS : 2)
 /* How many vectors of one step's tile each work-item carries into local memory. */
 #define LOADS(vectors) ((DEPTH_STEP * (vectors) + GROUP_SIZE - 1) / GROUP_SIZE)
 #define IS_IN_TILE(index, vectors)                                                                 \
@@ -62,8 +63,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
 {
     const assignment mine = assign(OUTPUT, TILE_ROWS, TILE_COLS);
     const uint id = get_local_id(0);
-    const uint x = id % PATCH_ROWS + id / (PATCH_ROWS * GROUP_COLS) * PATCH_ROWS;
-    const uint y = id / PATCH_ROWS % GROUP_COLS;
+    const uint x = id / PATCH_COLS % PATCH_ROWS + id / (PATCH_ROWS * GROUP_COLS) * PATCH_ROWS;
+    const uint y = id % PATCH_COLS + id / (PATCH_ROWS * PATCH_COLS) * PATCH_COLS % GROUP_COLS;
     left += packed_offset(first_left + mine.row, TILE_ROWS, pitch, mine.begin) / VECTOR_ROWS;
     size_t right_at =
         packed_offset(first_right + mine.col, TILE_COLS, pitch, mine.begin) / VECTOR_COLS;

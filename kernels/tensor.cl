@@ -27,6 +27,23 @@ int2 slab_position(int side, int index)
     return (int2)(run * 8 + lane / 4, second * 4 + lane % 4);
 }
 
+/* A lane's share of one slab. */
+typedef struct {
+    double2 left[2 * FRAGMENTS_DOWN], right[FRAGMENTS_ACROSS];
+} operands;
+
+operands load_operands(global const double2 *left, global const double2 *right)
+{
+    operands loaded;
+    UNROLL
+    for (int run = 0; run < FRAGMENTS_ACROSS; run++)
+        loaded.right[run] = right[run * WARP];
+    UNROLL
+    for (int run = 0; run < 2 * FRAGMENTS_DOWN; run++)
+        loaded.left[run] = left[run * WARP];
+    return loaded;
+}
+
 void multiply_fragments(double sums[4], double2 near, double2 far, double2 right)
 {
     __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
@@ -51,25 +68,24 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
              warp_col * 4 + lane;
 
     double sums[FRAGMENTS_DOWN][FRAGMENTS_ACROSS][4] = {{{0}}};
+    /* Each slab is asked for while the one before it is multiplied. The last is read twice. */
+    operands coming = load_operands(left, right);
     for (int k = mine.begin; k < mine.end; k += DEPTH_STEP) {
         UNROLL
-        for (int slab = 0; slab < DEPTH_STEP / 8; slab++) {
-            double2 lefts[2 * FRAGMENTS_DOWN];
-            double2 rights[FRAGMENTS_ACROSS];
-            UNROLL
-            for (int run = 0; run < 2 * FRAGMENTS_DOWN; run++)
-                lefts[run] = left[run * WARP];
-            UNROLL
-            for (int run = 0; run < FRAGMENTS_ACROSS; run++)
-                rights[run] = right[run * WARP];
+        for (int slab = 1; slab <= DEPTH_STEP / 8; slab++) {
+            const operands now = coming;
+            if (slab < DEPTH_STEP / 8 || k + DEPTH_STEP < mine.end) {
+                left += TILE_ROWS * 4;
+                right += TILE_COLS * 4;
+            }
+            coming = load_operands(left, right);
             UNROLL
             for (int i = 0; i < FRAGMENTS_DOWN; i++) {
                 UNROLL
                 for (int j = 0; j < FRAGMENTS_ACROSS; j++)
-                    multiply_fragments(sums[i][j], lefts[2 * i], lefts[2 * i + 1], rights[j]);
+                    multiply_fragments(sums[i][j], now.left[2 * i], now.left[2 * i + 1],
+                                       now.right[j]);
             }
-            left += TILE_ROWS * 4;
-            right += TILE_COLS * 4;
         }
     }
 

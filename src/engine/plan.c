@@ -6,7 +6,9 @@ enum {
     /* Shorter runs of memory copy slowly, and shallower launches mostly move the output about. */
     LEAST_USEFUL_WIDTH = 256,
     /* From this ratio of k to the output's longer side, the download is too short to overlap. */
-    DEEP_RATIO = 4
+    DEEP_RATIO = 4,
+    /* A launch that fills the device this many times gains little from splitting k. */
+    SPLIT_ROUNDS = 6
 };
 
 int64_t plan_bytes(const struct plan *plan)
@@ -75,8 +77,8 @@ static bool fits(struct plan *plan)
                                                              plan->pitch * parts *
                                                              kernel_packed_bytes(code, precision);
     }
-    const int64_t partial_sums = limits->kernel.groups_per_unit * limits->compute_units *
-                                 kernel_tile(code, LEFT) * kernel_tile(code, RIGHT);
+    const int64_t partial_sums =
+        smaller(SPLIT_ROUNDS * limits_full_launch(limits), output * parts * plan->pitch);
     plan->bytes[PARTIAL_SUMS] = smaller(partial_sums * element_bytes(real_precision(precision)),
                                         smaller(limits->budget / 16, limits->largest_buffer));
 

@@ -14,6 +14,14 @@ struct limits {
     int64_t budget, largest_buffer, largest_packed_right; /* bytes */
 };
 
+/* How many reals of the output it takes to keep the whole device busy. */
+static inline int64_t limits_full_launch(const struct limits *limits)
+{
+    const struct kernel_choice *const kernel = &limits->kernel;
+    return kernel->groups_per_unit * limits->compute_units * kernel_tile(&kernel->code, LEFT) *
+           kernel_tile(&kernel->code, RIGHT);
+}
+
 enum schedule {
     SCHEDULE_STRIPS,  /* panels span all of k, stay packed, and each completes a strip */
     SCHEDULE_BLOCKS,  /* one block at a time accumulates while k streams past */

@@ -22,6 +22,29 @@ static void finish_strip(struct walk *walk, const struct region *packed, struct 
     walk_download(walk, multiply.output, strip);
 }
 
+/* Nothing is left to overlap the last downloads, so they are made short. */
+static void finish_last_strip(struct walk *walk, const struct region *packed, struct region strip,
+                              enum side long_side)
+{
+    enum { MOST_PARTS = 4 };
+    const struct limits *const limits = &walk->plan->limits;
+    const struct range whole = strip.along[long_side];
+    const int64_t size = range_length(strip.along[LEFT]) * range_length(strip.along[RIGHT]);
+    const int64_t parts = clamp(2 * size / larger(limits_full_launch(limits), 1), 1, MOST_PARTS);
+    const int64_t width = round_up(divide_up(range_length(whole), parts),
+                                   kernel_tile(&limits->kernel.code, long_side));
+    for (int64_t i = 0; i < parts; i++) {
+        strip.along[long_side] = range_piece(whole, width, i);
+        finish_strip(walk, packed, strip);
+    }
+}
+
+static bool is_all_packed(const struct region *packed, const struct region *block)
+{
+    return packed->along[LEFT].end == block->along[LEFT].end &&
+           packed->along[RIGHT].end == block->along[RIGHT].end;
+}
+
 /* Keeps the packed part square, which makes the most work ready for each byte sent. On a tie in a
    triangle, the side whose strip is empty goes first, and the other then covers the diagonal. */
 static enum side side_to_load(const struct call *call, const struct region *packed,
@@ -37,8 +60,7 @@ static enum side side_to_load(const struct call *call, const struct region *pack
 static void finish_block(struct walk *walk, struct region *packed, const struct region *block)
 {
     const struct plan *const plan = walk->plan;
-    while (walk->going && (packed->along[LEFT].end < block->along[LEFT].end ||
-                           packed->along[RIGHT].end < block->along[RIGHT].end)) {
+    while (walk->going && !is_all_packed(packed, block)) {
         const enum side side = side_to_load(&plan->call, packed, block);
         struct range *const so_far = &packed->along[side];
         struct region strip = *packed;
@@ -47,7 +69,10 @@ static void finish_block(struct walk *walk, struct region *packed, const struct 
         walk_load(walk, side, strip.along[side], (struct range){0, plan->depth},
                   range_length(*so_far));
         so_far->end = strip.along[side].end;
-        finish_strip(walk, packed, strip);
+        if (is_all_packed(packed, block))
+            finish_last_strip(walk, packed, strip, other_side(side));
+        else
+            finish_strip(walk, packed, strip);
     }
 }
 

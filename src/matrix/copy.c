@@ -6,60 +6,72 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
-#include <stdatomic.h>
 #include <sys/platform/x86.h>
 
-enum { LINE = 64, LOOK_AHEAD = 2048 };
+enum { LINE = 64, READ_AHEAD = 2048, WRITE_AHEAD = 1024, DEMOTE_BEHIND = 512 };
 
-__attribute__((target("avx"))) static void copy_lines(char *to, const char *from, int64_t bytes,
-                                                      const char *ahead, bool streaming)
+/* A device reads slowly from a core's own cache, and streamed lines load the memory bus twice. So
+   lines are best pushed to the shared cache. Processors without CLDEMOTE take it for a no-op. */
+__attribute__((target("avx,cldemote"))) static void
+copy_lines(char *to, const char *from, int64_t bytes, const char *next, bool streaming)
 {
+    const int64_t turning_point = larger(bytes - READ_AHEAD, 0);
     for (int64_t at = 0; at < bytes; at += LINE) {
-        _mm_prefetch(ahead + at, _MM_HINT_T1);
+        _mm_prefetch(at < turning_point ? from + at + READ_AHEAD : next + at - turning_point,
+                     _MM_HINT_T1);
         const __m256i low = _mm256_loadu_si256((const __m256i *)(from + at));
         const __m256i high = _mm256_loadu_si256((const __m256i *)(from + at) + 1);
         if (streaming) {
             _mm256_stream_si256((__m256i *)(to + at), low);
             _mm256_stream_si256((__m256i *)(to + at) + 1, high);
-        } else {
-            _mm256_store_si256((__m256i *)(to + at), low);
-            _mm256_store_si256((__m256i *)(to + at) + 1, high);
+            continue;
         }
+        _mm_prefetch(to + at + WRITE_AHEAD, _MM_HINT_T1);
+        _mm256_store_si256((__m256i *)(to + at), low);
+        _mm256_store_si256((__m256i *)(to + at) + 1, high);
+        _cldemote(to + at - DEMOTE_BEHIND);
     }
 }
 
-void copy_run(char *to, const char *from, int64_t bytes, const char *next, bool streaming)
+/* `next` is the following column: a short one ends before the processor has noticed it. */
+static bool copy_with_vectors(char *to, const char *from, int64_t bytes, const char *next,
+                              bool streaming)
 {
-    if (bytes < 4 * (int64_t)LINE || !CPU_FEATURE_ACTIVE(AVX)) {
-        __builtin_prefetch(next);
-        memcpy(to, from, (size_t)bytes);
-        return;
-    }
+    if (bytes < 4 * (int64_t)LINE || !CPU_FEATURE_ACTIVE(AVX))
+        return false;
     const int64_t head = (int64_t)(-(uintptr_t)to % LINE);
     const int64_t body = round_down(bytes - head, LINE);
-    const int64_t early = larger(body - LOOK_AHEAD, 0);
     memcpy(to, from, (size_t)head);
-    copy_lines(to + head, from + head, early, from + head + LOOK_AHEAD, streaming);
-    copy_lines(to + head + early, from + head + early, body - early, next, streaming);
+    copy_lines(to + head, from + head, body, next, streaming);
     memcpy(to + head + body, from + head + body, (size_t)(bytes - head - body));
+    return true;
 }
-
-void copy_publish(void)
-{
-    _mm_sfence();
-}
-
-#else
-
-void copy_run(char *to, const char *from, int64_t bytes, const char *next, bool streaming)
-{
-    (void)streaming;
-    __builtin_prefetch(next);
-    memcpy(to, from, (size_t)bytes);
-}
-
-void copy_publish(void)
-{
-}
-
 #endif
+
+void copy_columns(struct columns columns, bool streaming)
+{
+    enum { COLUMNS_AHEAD = 8 };
+    if (columns.length == columns.to_stride && columns.length == columns.from_stride) {
+        columns.to_stride = columns.from_stride = columns.length *= columns.count;
+        columns.count = 1;
+    }
+    for (int64_t i = 0; i < columns.count; i++) {
+        char *const to = columns.to + i * columns.to_stride;
+        const char *const from = columns.from + i * columns.from_stride;
+#ifdef __x86_64__
+        if (copy_with_vectors(to, from, columns.length, from + columns.from_stride, streaming))
+            continue;
+#else
+        (void)streaming;
+#endif
+        __builtin_prefetch(from + COLUMNS_AHEAD * columns.from_stride);
+        memcpy(to, from, (size_t)columns.length);
+    }
+}
+
+void copy_publish(void)
+{
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}

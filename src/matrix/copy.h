@@ -5,9 +5,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `next` is where the caller will read after this run: a short column ends before the processor
-   has noticed it, so it is asked for early. With `streaming` the stores pass the caches by. */
-void copy_run(char *to, const char *from, int64_t bytes, const char *next, bool streaming);
+/* Lengths and strides are in bytes. */
+struct columns {
+    char *to;
+    const char *from;
+    int64_t to_stride, from_stride;
+    int64_t length, count;
+};
+
+/* With `streaming`, the stores pass the caches by. */
+void copy_columns(struct columns columns, bool streaming);
 
 /* Must follow streaming copies before anyone else is told of them. */
 void copy_publish(void);

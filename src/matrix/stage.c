@@ -17,13 +17,17 @@
 #define LEAST_SAFE 0x1p-459
 #include "matrix/stage_reals.inc"
 
-static bool passes(struct screen screen, enum precision precision, const void *run, int64_t count)
+static bool passes(struct screen screen, enum precision precision, const char *corner,
+                   int64_t stride, int64_t height, int64_t width)
 {
-    if (!screen.non_finite && !screen.tiny)
-        return true;
-    count *= reals_per_element(precision);
-    return real_precision(precision) == SINGLE ? screen_of_floats(screen, run, count)
-                                               : screen_of_doubles(screen, run, count);
+    const int64_t reals = height * reals_per_element(precision);
+    for (int64_t col = 0; col < width && (screen.non_finite || screen.tiny); col++) {
+        const void *const column = corner + col * stride * element_bytes(precision);
+        if (real_precision(precision) == SINGLE ? !screen_of_floats(screen, column, reals)
+                                                : !screen_of_doubles(screen, column, reals))
+            return false;
+    }
+    return true;
 }
 
 /* Fills the part of column `col` that is not stored, and settles its diagonal element. */
@@ -45,34 +49,38 @@ static void complete_column(const struct view *view, int64_t col, char *column)
         memset(diagonal + size / 2, 0, (size_t)size / 2);
 }
 
+static void stage_with_structure(const struct view *view, char *dense, int64_t dense_stride)
+{
+    const int64_t size = element_bytes(view->precision);
+    if (view->structure == SYMMETRIC || view->structure == HERMITIAN)
+        (real_precision(view->precision) == SINGLE ? mirror_of_floats
+                                                   : mirror_of_doubles)(view, dense, dense_stride);
+    for (int64_t col = view->cols.begin; col < view->cols.end; col++) {
+        char *const column = dense + (col - view->cols.begin) * dense_stride * size;
+        const struct range rows = view_stored_rows(view, col);
+        copy_columns((struct columns){column + (rows.begin - view->rows.begin) * size,
+                                      view_address(view, rows.begin, col), dense_stride * size,
+                                      view->stride * size, range_length(rows) * size, 1},
+                     false);
+        complete_column(view, col, column);
+    }
+}
+
 bool stage(const struct view *view, char *dense, int64_t dense_stride, struct screen screen,
            bool streaming)
 {
     const int64_t size = element_bytes(view->precision);
     const int64_t height = range_length(view->rows);
-    const bool is_general = view->structure == GENERAL;
-    /* Columns with no gap between them are copied as one. */
-    const bool is_gapless = is_general && view->stride == height && dense_stride == height;
-    const int64_t cols_per_run = is_gapless ? range_length(view->cols) : 1;
-
-    if (view->structure == SYMMETRIC || view->structure == HERMITIAN)
-        (real_precision(view->precision) == SINGLE ? mirror_of_floats
-                                                   : mirror_of_doubles)(view, dense, dense_stride);
-    bool passed = true;
-    for (int64_t col = view->cols.begin; col < view->cols.end; col += cols_per_run) {
-        char *const column = dense + (col - view->cols.begin) * dense_stride * size;
-        const struct range rows = view_stored_rows(view, col);
-        const char *const source = view_address(view, rows.begin, col);
-        const int64_t count = range_length(rows) * cols_per_run;
-        copy_run(column + (rows.begin - view->rows.begin) * size, source, count * size,
-                 source + view->stride * size, streaming && is_general);
-        if (is_general) {
-            passed = passed && passes(screen, view->precision, source, count);
-        } else {
-            complete_column(view, col, column);
-            passed = passed && passes(screen, view->precision, column, height);
-        }
+    const int64_t width = range_length(view->cols);
+    if (view->structure != GENERAL) {
+        stage_with_structure(view, dense, dense_stride);
+        return passes(screen, view->precision, dense, dense_stride, height, width);
     }
+    const char *const corner = view_address(view, view->rows.begin, view->cols.begin);
+    copy_columns((struct columns){dense, corner, dense_stride * size, view->stride * size,
+                                  height * size, width},
+                 streaming);
     copy_publish();
-    return passed;
+    /* The source is still in the cache, where a streamed copy is not. */
+    return passes(screen, view->precision, corner, view->stride, height, width);
 }

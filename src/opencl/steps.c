@@ -148,8 +148,26 @@ static void begin_multiply(struct builder *builder, const struct step_context *c
                               kernel_tile(&context->program->code, side));
 }
 
-/* One launch over `depth`, in reals. A launch lasts as long as one work-group's walk along k, so
-   where there are too few tiles to fill the device, k is split among more groups. */
+/* A launch lasts as long as the busiest compute unit's walk along k. Where the tiles are too few to
+   fill the units, or fill them unevenly, splitting k among more work-groups shortens that. */
+static int64_t best_slice_count(const struct limits *limits, int64_t tiles, int64_t depth,
+                                int64_t most)
+{
+    int64_t best = 1;
+    int64_t best_time = INT64_MAX;
+    for (int64_t slices = 1; slices <= smaller(most, depth / LEAST_SLICE_DEPTH); slices++) {
+        const int64_t rounds = larger(divide_up(tiles * slices, limits->compute_units),
+                                      limits->kernel.groups_per_unit);
+        const int64_t time = rounds * (depth / slices + (slices > 1 ? LEAST_SLICE_DEPTH : 0));
+        if (time < best_time) {
+            best = slices;
+            best_time = time;
+        }
+    }
+    return best;
+}
+
+/* One launch over `depth`, in reals. */
 static bool multiply_over(const struct step_context *context, const struct multiply_step *step,
                           struct range depth, bool accumulate)
 {
@@ -164,11 +182,9 @@ static bool multiply_over(const struct step_context *context, const struct multi
         plan->direct ? code->direct_group * code->direct_group : kernel_group_size(code);
 
     const int64_t plane_bytes = rows * cols * element_bytes(real_precision(plan->call.precision));
-    const int64_t wanted = plan->limits.kernel.groups_per_unit * plan->limits.compute_units / tiles;
-    const int64_t possible =
-        smaller(plan->bytes[PARTIAL_SUMS] / plane_bytes, range_length(depth) / LEAST_SLICE_DEPTH);
-    const int64_t slice_depth = round_up(
-        divide_up(range_length(depth), larger(smaller(wanted, possible), 1)), code->depth_step);
+    const int64_t wanted = best_slice_count(&plan->limits, tiles, range_length(depth),
+                                            plan->bytes[PARTIAL_SUMS] / plane_bytes);
+    const int64_t slice_depth = round_up(divide_up(range_length(depth), wanted), code->depth_step);
     const int64_t slices = divide_up(range_length(depth), slice_depth);
 
     struct builder builder;

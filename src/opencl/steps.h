@@ -6,7 +6,7 @@
 #include "opencl/pipeline.h"
 #include "opencl/program.h"
 
-/* A slice of k that is any shorter costs more to add up than it saves. */
+/* Storing and adding up one more plane costs about as much as this many steps of k. */
 enum { LEAST_SLICE_DEPTH = 128 };
 
 struct step_context {
