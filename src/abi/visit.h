@@ -58,11 +58,9 @@ static inline bool visit_begin(struct visit *visit, struct symbol *symbol, const
 {
     visit->binding = binding_for(symbol, caller);
     visit->passage.is_open = false;
-    uint64_t work;
-    return __builtin_expect(
-        __builtin_mul_overflow((uint64_t)m * n, k, &work) ||
-            work >= atomic_load_explicit(&mode_shortcut_below, memory_order_relaxed),
-        0);
+    const uint64_t shortcut_below =
+        atomic_load_explicit(&mode_shortcut_below, memory_order_relaxed);
+    return __builtin_expect(call_weight(m, n, k) >= shortcut_below, 0);
 }
 
 /* These return whether the call was taken. */

@@ -74,3 +74,22 @@ const struct kernel_choice *programs_choose(struct device *device, enum precisio
     device->lacks[precision] = all_are_bad;
     return NULL;
 }
+
+static void build_and_drop(void *context)
+{
+    struct device *const device = context;
+    struct program copy = {.precision = device->program->precision, .code = device->program->code};
+    program_build(&copy, device->context, device->listed, &device->fault);
+    program_release(&copy);
+}
+
+double programs_time_rebuild(struct device *device, enum precision precision)
+{
+    const nanoseconds start = clock_now();
+    for (int i = 0; i < device->program_count && !device->is_dropped; i++) {
+        device->program = &device->programs[i].program;
+        if (device->programs[i].state == PROGRAM_GOOD && device->program->precision == precision)
+            device_set_up(device, build_and_drop);
+    }
+    return seconds_since(start);
+}

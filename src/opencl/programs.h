@@ -9,4 +9,8 @@
 const struct kernel_choice *programs_choose(struct device *device, enum precision precision,
                                             enum shape_class shape_class);
 
+/* Builds a precision's kernels once more. Most drivers cache them, so this, and not the first
+   build, is what later runs will pay. Returns the seconds that it took. */
+double programs_time_rebuild(struct device *device, enum precision precision);
+
 #endif

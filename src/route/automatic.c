@@ -19,6 +19,9 @@
 /* A process that has opened a device also takes longer to end. */
 #define CLOSING_SECONDS 0.15
 
+/* A program that has done less would notice even the reading of the cache. */
+#define NEGLIGIBLE_FLOPS 2e8
+
 static struct ledger ledger;
 static struct warm_up warm_ups[PRECISION_COUNT];
 
@@ -37,8 +40,9 @@ static struct decision estimate(const struct question *question)
     const struct cost_model *const cpu = &question->cpu->record.cost;
     const struct cost_model *devices[MOST_DEVICES] = {0};
     const bool has_device = fleet_model_devices(question->fleet, question->takes, devices) > 0;
-    struct decision decision = {REASON_FASTER, lineup_fastest(question->call, devices, cpu),
-                                cost_seconds(cpu, &question->shape)};
+    struct decision decision = {.reason = REASON_FASTER,
+                                .cpu_estimate = cost_seconds(cpu, &question->shape)};
+    decision.lineup = lineup_fastest(question->call, devices, cpu);
     const bool is_rough =
         question->fleet->is_known && !(cpu->is_refined && question->fleet->is_refined);
     const double margin = is_rough && !decision.lineup.cpu_helps ? ROUGH_MARGIN : 1;
@@ -54,14 +58,15 @@ static bool refine_if_close(const struct question *question, const struct decisi
     const double ratio = decision->lineup.seconds / decision->cpu_estimate;
     if (!question->fleet->is_known || ratio < CLOSE_FROM || ratio > CLOSE_UP_TO)
         return false;
-    const bool for_cpu =
-        !question->cpu->record.cost.is_refined && ledger_spend(&ledger, REFINEMENT_SECONDS);
-    if (for_cpu)
-        cpu_model_refine(question->cpu, question->is_alone);
+    /* The devices first: after a call, the CPU BLAS's threads spin for a while. */
     const bool for_fleet = is_warm && !question->fleet->is_refined &&
                            ledger_spend(&ledger, REFINEMENT_SECONDS * question->fleet->count);
     if (for_fleet)
         fleet_model_refine(question->shape.precision, false, question->is_alone);
+    const bool for_cpu =
+        !question->cpu->record.cost.is_refined && ledger_spend(&ledger, REFINEMENT_SECONDS);
+    if (for_cpu)
+        cpu_model_refine(question->cpu, question->is_alone);
     return for_cpu || for_fleet;
 }
 
@@ -124,9 +129,14 @@ static bool note_work(struct question *question)
 struct decision decide_automatically(const struct call *call, struct cpu_library *library,
                                      const struct load *load)
 {
+    static double flops_so_far;
+    const struct shape shape = call_shape(call);
+    if ((flops_so_far += shape_flops(&shape)) < NEGLIGIBLE_FLOPS)
+        return (struct decision){.reason = REASON_NOT_YET};
+
     const int others = load->cpu_calls + load->device_calls;
     struct question question = {.call = call,
-                                .shape = call_shape(call),
+                                .shape = shape,
                                 .load = load,
                                 .is_alone = others == 0,
                                 .cpu = cpu_model_for(library, call->precision)};

@@ -63,10 +63,8 @@ void fleet_warm_up(enum precision precision, bool also_cpus)
             continue;
         const nanoseconds start = clock_now();
         device_connect(device);
-        const double connecting = seconds_since(start);
+        fleet.opening_seconds += seconds_since(start);
         device_warm_up(device, precision);
-        fleet.opening_seconds += connecting;
-        fleet.building_seconds[precision] += seconds_since(start) - connecting;
     }
     fleet_unlock();
 }

@@ -10,8 +10,7 @@ struct fleet {
     struct device *devices[MOST_DEVICES];
     const char *problem;                 /* why there are none */
     _Atomic int64_t calls[MOST_DEVICES]; /* in which each device finished some work */
-    /* What starting took: the drivers and contexts, and each precision's kernels. */
-    double opening_seconds, building_seconds[PRECISION_COUNT];
+    double opening_seconds; /* what starting the drivers and making the contexts took */
 };
 
 /* Starts the drivers on the first call, which others wait for. */

@@ -5,12 +5,16 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/node.h"
+#include "opencl/programs.h"
 #include "route/cache.h"
 #include "route/fleet.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+
+/* Besides the build: the self-checks, and allocating buffers and rings. */
+#define FIRST_USE_SECONDS 0.06
 
 struct entry {
     uint64_t key;
@@ -65,8 +69,8 @@ static struct entry *entry_for(enum precision precision, bool also_cpus)
     entry->key = machine_key(precision, also_cpus);
     struct fleet_model *const model = &entry->model;
     if (!cache_load("devices", entry->key, model, sizeof *model)) {
-        model->opening_seconds = 0.7;
-        model->building_seconds = 0.5;
+        model->opening_seconds = 0.5;
+        model->building_seconds = 0.7;
         model->count = 1;
         model->is_usable[0] = true;
         model->devices[0] = best_known;
@@ -100,7 +104,7 @@ static bool measure(struct fleet_model *model, enum precision precision, bool al
     *model = (struct fleet_model){.is_known = true,
                                   .fingerprint = fingerprint(fleet),
                                   .opening_seconds = fleet->opening_seconds,
-                                  .building_seconds = fleet->building_seconds[precision],
+                                  .building_seconds = FIRST_USE_SECONDS,
                                   .count = fleet->count};
     bool is_lasting = fleet->count > 0;
     for (int i = 0; i < fleet->count; i++) {
@@ -112,6 +116,7 @@ static bool measure(struct fleet_model *model, enum precision precision, bool al
             const struct cost_model *const cost = &model->devices[i];
             model->is_usable[i] =
                 !subject.device->lacks[precision] && calibrate_device(&subject, &model->devices[i]);
+            model->building_seconds += programs_time_rebuild(subject.device, precision);
             is_lasting &= model->is_usable[i];
             log_line(LOG_DEBUG, "device %d runs %cgemm at %.0f GFLOP/s and %.1f GB/s after %.0f us",
                      listed->index, precision_letter(precision), cost->flops_per_second / 1e9,

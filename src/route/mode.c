@@ -5,25 +5,32 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* About 100^3: a tuned BLAS is done before a device could answer. */
-#define SMALL_BELOW (UINT64_C(1) << 20)
+/* A cube of 128: a tuned BLAS is done before a device could answer. */
+#define SMALL_BELOW call_weight(128, 128, 128)
 
 _Atomic uint64_t mode_shortcut_below;
 
 static _Atomic shuntblas_mode mode_in_force;
 static atomic_bool counts_every_call;
 
-uint64_t mode_small_below(void)
+static uint64_t small_below(void)
 {
     const int64_t edge = settings_get()->threshold;
     return edge == NO_THRESHOLD ? SMALL_BELOW : (uint64_t)(edge * edge * edge);
+}
+
+bool mode_finds_small(const struct shape *shape)
+{
+    if (settings_get()->threshold != NO_THRESHOLD)
+        return shape_multiply_adds(shape) < small_below();
+    return call_weight((uint64_t)shape->m, (uint64_t)shape->n, (uint64_t)shape->k) < SMALL_BELOW;
 }
 
 static uint64_t shortcut(void)
 {
     if (counts_every_call || mode_in_force == SHUNTBLAS_MODE_GPU)
         return 0;
-    return mode_in_force == SHUNTBLAS_MODE_CPU ? UINT64_MAX : mode_small_below();
+    return mode_in_force == SHUNTBLAS_MODE_CPU ? UINT64_MAX : small_below();
 }
 
 /* Of threads that race here, the last to store sees every change. */

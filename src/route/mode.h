@@ -2,19 +2,32 @@
 #ifndef SHUNTBLAS_ROUTE_MODE_H
 #define SHUNTBLAS_ROUTE_MODE_H
 
+#include "matrix/call.h"
 #include "shuntblas.h"
 
 #include <stdatomic.h>
 
-/* Calls of fewer multiply-adds may be forwarded without a look. It starts at 0, so that the first
+/* The multiply-adds of a product, plus an allowance for moving its elements, which is where a thin
+   one spends its time. Stops at UINT64_MAX. */
+static inline uint64_t call_weight(uint64_t m, uint64_t n, uint64_t k)
+{
+    enum { ALLOWANCE = 16 };
+    uint64_t weight;
+    return __builtin_mul_overflow(m + ALLOWANCE, n + ALLOWANCE, &weight) ||
+                   __builtin_mul_overflow(weight, k + ALLOWANCE, &weight)
+               ? UINT64_MAX
+               : weight;
+}
+
+/* Calls of less weight may be forwarded without a look. It starts at 0, so that the first
    call has the settings read, and stays there while every call is to be counted. */
 extern _Atomic uint64_t mode_shortcut_below __attribute__((visibility("hidden")));
 
 shuntblas_mode mode_get(void);
 void mode_set(shuntblas_mode mode);
 
-/* In auto mode, calls of fewer multiply-adds stay on the CPU. */
-uint64_t mode_small_below(void);
+/* Whether auto mode leaves a call on the CPU without asking the cost model. */
+bool mode_finds_small(const struct shape *shape);
 
 /* Closes the shortcut for good. */
 void mode_count_every_call(void);

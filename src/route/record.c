@@ -2,6 +2,7 @@
 
 #include "base/counters.h"
 #include "base/log.h"
+#include "base/undisturbed.h"
 #include "route/fleet.h"
 
 #include <inttypes.h>
@@ -55,8 +56,11 @@ void record_call(const struct call_report *report)
     tally->calls[report->reason]++;
     *(on_device ? &tally->device_time : &tally->cpu_time) += time;
     has_tallies = true;
-    if (log_wants(LOG_CALLS))
+    if (log_wants(LOG_CALLS)) {
+        const struct thread_state state = thread_state_save();
         log_call(report, time);
+        thread_state_restore(&state);
+    }
 }
 
 void record_forget(void)

@@ -12,7 +12,7 @@ struct call_report {
     nanoseconds start, cpu_estimate; /* the estimate is 0 if there is none */
 };
 
-/* As soon as the call has ended. */
+/* As soon as the call has ended. Leaves the thread's state as it was. */
 void record_call(const struct call_report *report);
 
 /* For the child of a fork, whose summary is of its own calls. */

@@ -44,7 +44,7 @@ static struct decision decide(const struct call *call, struct cpu_library *libra
     const struct shape shape = call_shape(call);
     if (mode == SHUNTBLAS_MODE_CPU)
         return (struct decision){.reason = REASON_MODE};
-    if (mode == SHUNTBLAS_MODE_AUTO && shape_multiply_adds(&shape) < mode_small_below())
+    if (mode == SHUNTBLAS_MODE_AUTO && mode_finds_small(&shape))
         return (struct decision){.reason = REASON_SMALL};
     /* Interval arithmetic relies on directed rounding, which kernels cannot follow. */
     if (fegetround() != FE_TONEAREST)
@@ -122,8 +122,6 @@ void route_forwarded(const struct passage *passage)
     forwarded_output = NULL;
     if (passage->report.reason == REASON_INVALID)
         return;
-    const struct thread_state state = thread_state_save();
     under_way.cpu_calls -= passage->is_in_load;
     record_call(&passage->report);
-    thread_state_restore(&state);
 }

@@ -29,19 +29,19 @@ enum start_up_action start_up_decide(struct ledger *ledger, struct warm_up *warm
         warm_up->phase = WARM_UP_DONE;
         return SWITCH_NOW;
     }
-    /* A call that nearly pays for the start-up by itself may draw on the credit for the rest. */
-    if (gain >= start_up_seconds - TOLERATED_LOSS * cpu_seconds &&
-        credit(ledger) + gain >= start_up_seconds) {
+    warm_up->missed += gain;
+    if (warm_up->missed < start_up_seconds)
+        return STAY_ON_CPU;
+    /* A call that pays for much of the start-up by itself waits for it. Smaller ones go on beside
+       it, but the whole cost is booked: the warm-up takes a core from the CPU BLAS. */
+    if (gain >= start_up_seconds / 3 && credit(ledger) + gain >= start_up_seconds) {
         ledger->paid += start_up_seconds;
         warm_up->phase = WARM_UP_DONE;
         return SWITCH_NOW;
     }
-    warm_up->missed += gain;
-    /* The part of the start-up that this call covers cannot be lost. */
-    const double at_risk = start_up_seconds > cpu_seconds ? start_up_seconds - cpu_seconds : 0;
-    if (warm_up->missed < start_up_seconds || !ledger_spend(ledger, at_risk))
+    if (!ledger_spend(ledger, start_up_seconds))
         return STAY_ON_CPU;
     warm_up->phase = WARM_UP_RUNNING;
-    warm_up->remaining = at_risk;
+    warm_up->remaining = start_up_seconds - cpu_seconds;
     return START_IN_BACKGROUND;
 }
