@@ -1,7 +1,7 @@
 # The kernels and the profiles are compiled into the library as text.
 kernel_paths = \
     kernels/common.cl kernels/direct.cl kernels/dot.cl kernels/outer.cl kernels/pack.cl \
-    kernels/solve.cl kernels/sum.cl kernels/tensor.cl
+    kernels/peak.cl kernels/solve.cl kernels/sum.cl kernels/tensor.cl
 profile_paths = \
     tuning/adreno.ini tuning/amd.ini tuning/default.ini tuning/intel.ini tuning/mali.ini \
     tuning/nvidia-hopper.ini tuning/nvidia.ini tuning/pocl.ini

@@ -2,4 +2,14 @@ bin_PROGRAMS += shuntblas
 shuntblas_LDADD = libcore.la
 shuntblas_SOURCES = \
     src/tool/command.c src/tool/command.h src/tool/info.c src/tool/machine.c src/tool/machine.h \
-    src/tool/main.c src/tool/run.c src/tool/values.c src/tool/values.h
+    src/tool/main.c src/tool/run.c src/tool/values.c src/tool/values.h src/tool/workload.c \
+    src/tool/workload.h \
+    src/tool/tune/candidates.c src/tool/tune/candidates.h src/tool/tune/capacity.c \
+    src/tool/tune/capacity.h src/tool/tune/climb.c src/tool/tune/climb.h \
+    src/tool/tune/destination.c src/tool/tune/destination.h src/tool/tune/journal.c \
+    src/tool/tune/journal.h src/tool/tune/measure.c src/tool/tune/measure.h \
+    src/tool/tune/progress.c src/tool/tune/progress.h src/tool/tune/search.c \
+    src/tool/tune/search.h src/tool/tune/session.c src/tool/tune/session.h src/tool/tune/shapes.c \
+    src/tool/tune/shapes.h src/tool/tune/stages.c src/tool/tune/stages.h src/tool/tune/trial.h \
+    src/tool/tune/tune.c src/tool/tune/verdict.c src/tool/tune/verdict.h src/tool/tune/worker.c \
+    src/tool/tune/worker.h

@@ -1,0 +1,147 @@
+#include "tool/tune/climb.h"
+
+#include "route/cost.h"
+#include "tool/tune/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define EFFORT (20 * MILLISECOND)
+
+/* Ratios of a challenger's time to the holder's. A kernel alone is timed more steadily than a whole
+   call, whose shapes also differ more. */
+#define HOPELESS_KERNEL 1.08
+#define HOPELESS_CALL 1.25
+#define CLEAR_WIN 0.8
+#define CLOSE_ENOUGH 1.1
+
+struct trial contest_trial(const struct contest *contest, const struct setup *holder)
+{
+    return (struct trial){.measure = contest->measure,
+                          .precision = contest->precision,
+                          .setup_count = 1,
+                          .setups = {*holder},
+                          .list = contest->list,
+                          .effort = EFFORT,
+                          .hopeless =
+                              contest->measure == MEASURE_CALL ? HOPELESS_CALL : HOPELESS_KERNEL};
+}
+
+double result_ratio(const struct result *result)
+{
+    if (result->ending != ENDED_WELL)
+        return INFINITY;
+    double product = 1;
+    for (int i = 0; i < result->shape_count; i++)
+        product *= result->seconds[CHALLENGER][i] / result->seconds[HOLDER][i];
+    return pow(product, 1.0 / result->shape_count);
+}
+
+static void print_duel(const struct session *session, const struct trial *trial,
+                       const struct result *result)
+{
+    progress_clear();
+    printf("%6.1f s, %s: %s: ", session->spent_seconds, session->activity,
+           candidate_differences(&trial->setups[CHALLENGER], &trial->setups[HOLDER]).text);
+    const int last = result->shape_count - 1;
+    if (result->ending != ENDED_WELL)
+        printf("it %s\n", ending_phrases[result->ending]);
+    else if (trial->measure == MEASURE_PACK)
+        printf("%.3fx the speed\n", 1 / result_ratio(result));
+    else
+        printf("%.3fx the speed, %.0f GFLOP/s %s\n", 1 / result_ratio(result),
+               shape_flops(&trial->list.shapes[last]) / result->seconds[CHALLENGER][last] / 1e9,
+               trial->measure == MEASURE_CALL ? "with copies" : "alone");
+    fflush(stdout);
+}
+
+static double run_duel(struct session *session, const struct trial *trial)
+{
+    const struct result result = session_try(session, trial);
+    if (session->aims.is_verbose)
+        print_duel(session, trial, &result);
+    return result_ratio(&result);
+}
+
+double contest_duel(const struct contest *contest, const struct setup *holder,
+                    const struct setup *challenger)
+{
+    if (memcmp(holder, challenger, sizeof *holder) == 0)
+        return 1;
+    struct trial trial = contest_trial(contest, holder);
+    trial.setups[trial.setup_count++] = *challenger;
+    const double ratio = run_duel(contest->session, &trial);
+    if (ratio >= contest->margin || ratio < CLEAR_WIN)
+        return ratio;
+    trial.effort *= 2;
+    return fmax(ratio, run_duel(contest->session, &trial));
+}
+
+void climb_begin(struct climb *climb, const struct contest *contest, const struct setup *start)
+{
+    climb->contest = *contest;
+    climb->holder = *start;
+    climb->holder_time = 1;
+    climb->visits[0] = (struct visit){*start, 1};
+    climb->visit_count = 1;
+}
+
+bool climb_offer(struct climb *climb, const struct setup *challenger)
+{
+    for (int i = 0; i < climb->visit_count; i++)
+        if (memcmp(&climb->visits[i].setup, challenger, sizeof *challenger) == 0)
+            return false;
+    const bool needs_build = memcmp(&challenger->kernel.code, &climb->holder.kernel.code,
+                                    sizeof challenger->kernel.code) != 0;
+    if (climb->visit_count == MOST_VISITS || !session_has_time(climb->contest.session, needs_build))
+        return false;
+    const double ratio = contest_duel(&climb->contest, &climb->holder, challenger);
+    climb->visits[climb->visit_count++] = (struct visit){*challenger, ratio * climb->holder_time};
+    if (ratio >= climb->contest.margin)
+        return false;
+    climb->holder = *challenger;
+    climb->holder_time *= ratio;
+    return true;
+}
+
+/* Goes on in one direction while that gains. */
+static bool follow(struct climb *climb, struct move move, bool reversed)
+{
+    const struct contest *const contest = &climb->contest;
+    for (bool has_gained = false;; has_gained = true) {
+        struct setup next = climb->holder;
+        if (!candidate_move(&next, move, reversed, contest->precision,
+                            &contest->session->worker.traits) ||
+            !climb_offer(climb, &next))
+            return has_gained;
+    }
+}
+
+void climb_by(struct climb *climb, const struct move *moves)
+{
+    for (bool has_gained = true; has_gained;) {
+        has_gained = false;
+        for (const struct move *move = moves; move->raised || move->lowered; move++)
+            has_gained |= follow(climb, *move, false) || follow(climb, *move, true);
+    }
+}
+
+int climb_finalists(const struct climb *climb, struct setup finalists[FINALIST_COUNT])
+{
+    int count = 0;
+    finalists[count++] = climb->holder;
+    for (double passed = 0; count < FINALIST_COUNT;) {
+        const struct visit *next = NULL;
+        for (const struct visit *visit = climb->visits; visit < climb->visits + climb->visit_count;
+             visit++)
+            if (visit->time > passed && (!next || visit->time < next->time))
+                next = visit;
+        if (!next || next->time > CLOSE_ENOUGH * climb->holder_time)
+            break;
+        passed = next->time;
+        if (memcmp(&next->setup, &climb->holder, sizeof next->setup) != 0)
+            finalists[count++] = next->setup;
+    }
+    return count;
+}

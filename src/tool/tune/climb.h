@@ -1,0 +1,50 @@
+/* Duels between two setups, and a climb from neighbour to faster neighbour. */
+#ifndef SHUNTBLAS_TOOL_TUNE_CLIMB_H
+#define SHUNTBLAS_TOOL_TUNE_CLIMB_H
+
+#include "tool/tune/candidates.h"
+#include "tool/tune/session.h"
+
+enum { FINALIST_COUNT = 3, MOST_VISITS = 256 };
+
+struct contest {
+    struct session *session;
+    enum precision precision;
+    enum measure measure;
+    struct shape_list list;
+    double margin; /* a challenger wins with less than this part of the holder's time */
+};
+
+struct climb {
+    struct contest contest;
+    struct setup holder;
+    double holder_time; /* as a part of the first holder's */
+    int visit_count;
+    struct visit {
+        struct setup setup;
+        double time;
+    } visits[MOST_VISITS];
+};
+
+/* A trial of one setup, to which a challenger may be added. */
+struct trial contest_trial(const struct contest *contest, const struct setup *holder);
+
+/* The geometric mean of the challenger's times over the holder's. Infinite after a failure. */
+double result_ratio(const struct result *result);
+
+/* That ratio, for a duel. A narrow win has to be repeated, and then the worse ratio counts. */
+double contest_duel(const struct contest *contest, const struct setup *holder,
+                    const struct setup *challenger);
+
+void climb_begin(struct climb *climb, const struct contest *contest, const struct setup *start);
+
+/* Returns whether it is the new holder. It loses unseen if it has had its turn or time is up. */
+bool climb_offer(struct climb *climb, const struct setup *challenger);
+
+/* Until no move gains, or time is up. */
+void climb_by(struct climb *climb, const struct move *moves);
+
+/* The holder, then the fastest of the others that come close to it. Returns how many. */
+int climb_finalists(const struct climb *climb, struct setup finalists[FINALIST_COUNT]);
+
+#endif
