@@ -1,5 +1,6 @@
 """The driver's side of time-blas."""
 
+import dataclasses
 import time
 
 from . import cases
@@ -17,8 +18,8 @@ def add_arguments(parser, seconds):
                         help="do not wait for auto mode to open the device")
 
 
-def _probe(precision):
-    return cases.square(precision + "gemm", 2048)
+def _probe(precision, interface="fortran", size=2048):
+    return dataclasses.replace(cases.square(precision + "gemm", size), interface=interface)
 
 
 class Timer(Worker):
@@ -38,13 +39,14 @@ class Timer(Worker):
     def warm_up(self, chosen):
         """Makes large calls in each precision until shuntblas runs them on a device."""
         deadline = time.monotonic() + WARM_UP_SECONDS
-        for probe in dict.fromkeys(_probe(case.routine[0]) for case in chosen):
+        for precision in dict.fromkeys(case.routine[0] for case in chosen):
+            probe = _probe(precision, chosen[0].interface)
             while not (result := self.time(probe))["device_calls"]:
                 if time.monotonic() > deadline:
                     print(f"{probe} did not reach a device in {WARM_UP_SECONDS} s of warming up")
                     return
                 growth = min((ENTICING_SECONDS / result["seconds"]) ** (1 / 3), 6)
-                self.time(cases.square(probe.routine, int(probe.shape[0] * growth)), calls=1)
+                self.time(_probe(precision, probe.interface, int(probe.shape[0] * growth)), calls=1)
 
     def least_cpu_seconds(self, case):
         """A time that the CPU BLAS cannot beat: the case at half as much again as its GEMM rate."""

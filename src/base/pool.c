@@ -105,6 +105,19 @@ bool batch_done(const struct batch *batch)
     return atomic_load(&batch->unfinished) == 0;
 }
 
+void batch_await(const struct batch *batch)
+{
+    while (!batch_done(batch))
+        if (!pool_help())
+            thread_relax();
+}
+
+int pool_size(void)
+{
+    pthread_once(&pool.started, start_workers);
+    return pool.workers;
+}
+
 bool pool_wants_help(void)
 {
     pthread_once(&pool.started, start_workers);

@@ -16,8 +16,14 @@ void pool_submit(struct batch *batch);
 
 bool batch_done(const struct batch *batch);
 
+/* Helps until the batch is done. */
+void batch_await(const struct batch *batch);
+
 /* Runs one waiting slice on this thread. Returns false if there was none. */
 bool pool_help(void);
+
+/* The number of threads. */
+int pool_size(void);
 
 /* Whether the pool is so small that a submitter should help while it waits. */
 bool pool_wants_help(void);

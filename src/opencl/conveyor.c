@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/counters.h"
-#include "base/thread.h"
 #include "matrix/merge.h"
 
 /* Small enough that all threads share the oldest parcel, which keeps the ring short. */
@@ -138,14 +137,10 @@ static void open_parcel(struct conveyor *conveyor, const struct transfer *whole)
 static void start_copy(struct conveyor *conveyor)
 {
     struct parcel *const parcel = parcel_at(conveyor, conveyor->copying++);
-    struct gate *const gate = conveyor->gate;
-    pthread_mutex_lock(&gate->lock);
-    if (succeeded(conveyor->fault, gate->is_closed ? CL_DEVICE_NOT_AVAILABLE : 0, doing(parcel))) {
-        if (!parcel->transfer.is_upload)
-            gate->merged_columns += range_length(parcel->transfer.view.cols);
-        pool_submit(&parcel->batch);
-    }
-    pthread_mutex_unlock(&gate->lock);
+    const int64_t merged =
+        parcel->transfer.is_upload ? 0 : range_length(parcel->transfer.view.cols);
+    if (!gate_submit(conveyor->gate, &parcel->batch, merged))
+        succeeded(conveyor->fault, CL_DEVICE_NOT_AVAILABLE, doing(parcel));
 }
 
 static void close_parcel(struct conveyor *conveyor)
@@ -198,9 +193,7 @@ bool conveyor_is_busy(const struct conveyor *conveyor)
 void conveyor_await_copies(const struct conveyor *conveyor)
 {
     for (int i = 0; i < MOST_PARCELS; i++)
-        while (!batch_done(&conveyor->parcels[i].batch))
-            if (!pool_help())
-                thread_relax();
+        batch_await(&conveyor->parcels[i].batch);
 }
 
 void conveyor_release(struct conveyor *conveyor)

@@ -10,11 +10,9 @@
 #ifndef SHUNTBLAS_OPENCL_CONVEYOR_H
 #define SHUNTBLAS_OPENCL_CONVEYOR_H
 
-#include "base/pool.h"
 #include "matrix/stage.h"
 #include "opencl/api.h"
-
-#include <pthread.h>
+#include "opencl/gate.h"
 
 enum { MOST_PARCELS = 16 };
 
@@ -44,13 +42,6 @@ struct pinned {
     cl_mem memory;
     char *host;
     int64_t bytes;
-};
-
-/* Every copy starts through the gate, so closing it cuts a stuck thread off from the program. */
-struct gate {
-    pthread_mutex_t lock;
-    bool is_closed;
-    int64_t merged_columns;
 };
 
 struct conveyor {

@@ -97,13 +97,11 @@ static void run_plan(void *context)
     const struct transfer_choice *const transfer = &device->profile.transfer;
     const bool is_mapped = transfer->method == TRANSFER_AUTO ? device->listed->traits.shares_memory
                                                              : transfer->method == TRANSFER_MAPPED;
-    const int64_t bytes = view_bytes(&plan->call.factor[LEFT]) +
-                          view_bytes(&plan->call.factor[RIGHT]) + view_bytes(&plan->call.out);
     struct pipeline *const pipeline = &device->pipeline;
 
     device->fault = (struct fault){0};
     device->outcome = OUTCOME_FAILED;
-    if (pipeline_begin(pipeline, device->context, device->listed->id, transfer, is_mapped, bytes) &&
+    if (pipeline_begin(pipeline, device->context, device->listed->id, transfer, is_mapped, plan) &&
         buffers_reserve(&device->buffers, plan, device->context, pipeline->queues[LANE_KERNELS],
                         is_mapped, &device->fault)) {
         struct step_context steps = {plan,

@@ -29,8 +29,13 @@ void pipeline_set_up(struct pipeline *pipeline, struct driver_thread *thread, st
 }
 
 bool pipeline_begin(struct pipeline *pipeline, cl_context context, cl_device_id device,
-                    const struct transfer_choice *choice, bool is_mapped, int64_t bytes)
+                    const struct transfer_choice *choice, bool is_mapped, const struct plan *plan)
 {
+    const struct call *const call = &plan->call;
+    const struct view out = call_block(call, &plan->region);
+    const int64_t bytes =
+        view_bytes(&call->factor[LEFT]) + view_bytes(&call->factor[RIGHT]) + view_bytes(&out);
+    prefault_begin(&pipeline->prefault, &out);
     for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
         cl_int code = CL_SUCCESS;
         if (!pipeline->queues[lane])
@@ -116,7 +121,8 @@ static bool advance(struct pipeline *pipeline)
 {
     if (exit_guard_exiting())
         succeeded(pipeline->fault, CL_DEVICE_NOT_AVAILABLE, "exiting");
-    bool moved = false;
+    struct batch *const pages = prefault_next(&pipeline->prefault);
+    bool moved = pages && gate_submit(&pipeline->gate, pages, 0);
     for (enum lane lane = LANE_UP; lane <= LANE_DOWN; lane++) {
         const struct operation *const next = startable(pipeline, lane);
         moved |= conveyor_advance(&pipeline->conveyors[lane], next ? &next->transfer : NULL);
@@ -204,6 +210,7 @@ static void await_copies(const struct pipeline *pipeline)
 {
     conveyor_await_copies(&pipeline->conveyors[LANE_UP]);
     conveyor_await_copies(&pipeline->conveyors[LANE_DOWN]);
+    prefault_await(&pipeline->prefault);
 }
 
 enum outcome pipeline_end(struct pipeline *pipeline)
@@ -237,9 +244,7 @@ bool pipeline_release(struct pipeline *pipeline)
 
 void pipeline_cut_off(struct pipeline *pipeline)
 {
-    pthread_mutex_lock(&pipeline->gate.lock);
-    pipeline->gate.is_closed = true;
-    pthread_mutex_unlock(&pipeline->gate.lock);
+    gate_close(&pipeline->gate);
     await_copies(pipeline);
 }
 

@@ -7,6 +7,7 @@
 #include "engine/engine.h"
 #include "opencl/conveyor.h"
 #include "opencl/driver_thread.h"
+#include "opencl/prefault.h"
 #include "profile/profile.h"
 
 enum { LOOK_AHEAD = 64, MOST_ARGUMENTS = 24 };
@@ -38,6 +39,7 @@ struct pipeline {
     struct fault *fault;
     cl_command_queue queues[LANE_COUNT];
     struct gate gate;
+    struct prefault prefault;
     struct conveyor conveyors[2]; /* by LANE_UP and LANE_DOWN */
     struct operation operations[LANE_COUNT][LOOK_AHEAD];
     int64_t added[LANE_COUNT];
@@ -49,9 +51,9 @@ struct pipeline {
 /* Once, before all else. Makes no OpenCL call. */
 void pipeline_set_up(struct pipeline *pipeline, struct driver_thread *thread, struct fault *fault);
 
-/* Before each call. `bytes` is about how much the call will move. */
+/* Before each call. */
 bool pipeline_begin(struct pipeline *pipeline, cl_context context, cl_device_id device,
-                    const struct transfer_choice *choice, bool is_mapped, int64_t bytes);
+                    const struct transfer_choice *choice, bool is_mapped, const struct plan *plan);
 
 /* `slots` has a bit for each slot that the operation touches. These wait only while too much is
    queued, and return false once the pipeline has stopped. */

@@ -1,16 +1,22 @@
 #include "route/calibrate.h"
 
 #include "base/arithmetic.h"
+#include "base/statistics.h"
 #include "cpu/execute.h"
 #include "matrix/arguments.h"
 #include "opencl/timing.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #define LARGEST_MATRIX (32 * MIB)
 /* Points that would take longer are not measured, but follow their smaller neighbours. */
 #define LONGEST_POINT_SECONDS 5e-3
+
+#define SPILLING_MATRIX (192 * MIB)
+#define LONGEST_SPILL_SECONDS 0.1
 
 /* The two inputs overlap, but for one line, so that they are never taken for the same matrix. */
 struct scratch {
@@ -21,17 +27,16 @@ struct scratch {
 enum { SECOND_INPUT_OFFSET = 64 };
 
 static bool scratch_open(struct scratch *scratch, const struct subject *subject,
-                         int64_t matrix_bytes)
+                         int64_t input_bytes, int64_t output_bytes)
 {
-    const int64_t bytes = 2 * matrix_bytes + SECOND_INPUT_OFFSET;
-    char *const memory = malloc((size_t)bytes);
+    const size_t bytes = (size_t)(input_bytes + SECOND_INPUT_OFFSET + output_bytes);
+    char *const memory = malloc(bytes);
     if (!memory)
         return false;
-    *scratch = (struct scratch){subject, memory, memory + matrix_bytes + SECOND_INPUT_OFFSET};
-    /* Not zeros, which some libraries skip; and small, so that working in place cannot overflow. */
-    const enum precision real = real_precision(subject->precision);
-    for (int64_t at = 0; at < bytes; at += element_bytes(real))
-        scalar_store(real, memory + at, (struct scalar){0x1p-12, 0});
+    *scratch = (struct scratch){subject, memory, memory + input_bytes + SECOND_INPUT_OFFSET};
+    /* In either precision, a small number that can neither overflow when worked on in place nor
+       underflow when squared. Zeros would not do, as some libraries skip them. */
+    memset(memory, 0x39, bytes);
     return true;
 }
 
@@ -44,23 +49,42 @@ static bool make_call(const struct scratch *scratch, const struct shape *shape, 
                             : cpu_can_finish(subject->library, call));
 }
 
-/* The best of a few runs, since whatever else the machine does can only add time. 0 on failure. */
+/* 0 on failure. */
+static double time_call(const struct subject *subject, const struct call *call)
+{
+    const nanoseconds start = clock_now();
+    if (!subject->device)
+        cpu_execute(subject->library, call, call_region(call));
+    else if (engine_run_alone(call, &subject->device->executor) != OUTCOME_DONE)
+        return 0;
+    return seconds_since(start);
+}
+
+/* The best of a few runs, since whatever else the machine does can only add time. */
 static double time_shape(const struct scratch *scratch, const struct shape *shape, int runs)
 {
-    const struct subject *const subject = scratch->subject;
+    struct call call;
+    double best = make_call(scratch, shape, &call) ? INFINITY : 0;
+    for (int run = 0; run < runs && best > 0; run++)
+        best = fmin(best, time_call(scratch->subject, &call));
+    return best;
+}
+
+/* On thin shapes the transposes matter, so this is the middle of three choices of them. */
+static double time_typical(const struct scratch *scratch, const struct shape *shape)
+{
     struct call call;
     if (!make_call(scratch, shape, &call))
         return 0;
-    double best = INFINITY;
-    for (int run = 0; run < runs; run++) {
-        const nanoseconds start = clock_now();
-        if (!subject->device)
-            cpu_execute(subject->library, &call, call_region(&call));
-        else if (engine_run_alone(&call, &subject->device->executor) != OUTCOME_DONE)
-            return 0;
-        best = fmin(best, seconds_since(start));
+    double seconds[1 + SIDE_COUNT] = {time_call(scratch->subject, &call)};
+    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
+        struct call turned = call;
+        struct view *const factor = &turned.factor[side];
+        factor->transposed = !factor->transposed;
+        factor->stride = range_length(factor->transposed ? factor->cols : factor->rows);
+        seconds[1 + side] = time_call(scratch->subject, &turned);
     }
-    return best;
+    return median(seconds, COUNT_OF(seconds));
 }
 
 static struct shape cube(const struct subject *subject, enum routine routine, int64_t edge)
@@ -71,7 +95,8 @@ static struct shape cube(const struct subject *subject, enum routine routine, in
 double calibrate_cube(const struct subject *subject, int64_t edge)
 {
     struct scratch scratch;
-    if (!scratch_open(&scratch, subject, edge * edge * element_bytes(subject->precision)))
+    const int64_t bytes = edge * edge * element_bytes(subject->precision);
+    if (!scratch_open(&scratch, subject, bytes, bytes))
         return 0;
     const struct shape shape = cube(subject, GEMM, edge);
     const double seconds = time_shape(&scratch, &shape, 2);
@@ -105,7 +130,7 @@ static double kernel_rate(const struct scratch *scratch)
 bool calibrate_device(const struct subject *subject, struct cost_model *model)
 {
     struct scratch scratch;
-    if (!scratch_open(&scratch, subject, LARGEST_MATRIX))
+    if (!scratch_open(&scratch, subject, LARGEST_MATRIX, LARGEST_MATRIX))
         return false;
     /* As much output as input, and next to no arithmetic. */
     const int64_t length = LARGEST_MATRIX / 4 / 64 / element_bytes(subject->precision);
@@ -139,7 +164,7 @@ static bool fit_point(const struct scratch *scratch, struct cost_model *model, c
     const double rough = cost_rough_seconds(model, &shape);
     if (!fits_scratch(&shape) || rough * expf(*excess) > LONGEST_POINT_SECONDS)
         return true;
-    const double seconds = time_shape(scratch, &shape, 3);
+    const double seconds = time_typical(scratch, &shape);
     *excess = (float)log(seconds / rough);
     return seconds > 0;
 }
@@ -163,10 +188,30 @@ static void fit_routines(const struct scratch *scratch, struct cost_model *model
     }
 }
 
+/* Times a thin product whose one large matrix is an input, and one where it is the output. */
+static void fit_spill(const struct subject *subject, struct cost_model *model)
+{
+    enum { THIN = 16, WIDE = 4000 };
+    const int64_t bytes = smaller(SPILLING_MATRIX, sysconf(_SC_PHYS_PAGES) * getpagesize() / 32);
+    const int64_t length = bytes / element_bytes(subject->precision) / WIDE;
+    const struct shape shapes[] = {{GEMM, subject->precision, THIN, length, WIDE},
+                                   {GEMM, subject->precision, WIDE, length, THIN}};
+    const double expected = cost_seconds(model, &shapes[0]) + cost_seconds(model, &shapes[1]);
+    struct scratch reading;
+    if (bytes < 2 * CACHED_BYTES || expected > LONGEST_SPILL_SECONDS ||
+        !scratch_open(&reading, subject, bytes, LARGEST_MATRIX / 4))
+        return;
+    const struct scratch writing = {subject, reading.output, reading.inputs};
+    const double seconds = time_typical(&reading, &shapes[0]) + time_typical(&writing, &shapes[1]);
+    model->spill_seconds_per_byte =
+        fmax(seconds - expected, 0) / 2 / (double)(bytes - CACHED_BYTES);
+    free(reading.inputs);
+}
+
 bool calibrate_refine(const struct subject *subject, struct cost_model *model)
 {
     struct scratch scratch;
-    if (!scratch_open(&scratch, subject, LARGEST_MATRIX))
+    if (!scratch_open(&scratch, subject, LARGEST_MATRIX, LARGEST_MATRIX))
         return false;
     bool fitted = true;
     for (int point = 0; fitted && point < GRID_SIZE * GRID_SIZE * GRID_SIZE; point++)
@@ -176,5 +221,8 @@ bool calibrate_refine(const struct subject *subject, struct cost_model *model)
     if (fitted)
         fit_routines(&scratch, model);
     free(scratch.inputs);
-    return model->is_refined = fitted;
+    model->is_refined = fitted;
+    if (fitted)
+        fit_spill(subject, model);
+    return fitted;
 }

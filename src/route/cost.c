@@ -61,6 +61,7 @@ double cost_seconds(const struct cost_model *model, const struct shape *shape)
     /* What sets a routine apart lies along the diagonal, and so fades as the matrices grow. */
     const double edge = cbrt((double)shape->m * (double)shape->n * (double)shape->k);
     const double fading = fmin((double)model->routine_edge / edge, 1);
-    return rough * interpolate_excess(model, shape) *
-           (1 + (model->routine_factor[shape->routine] - 1) * fading);
+    const double routine_factor = 1 + (model->routine_factor[shape->routine] - 1) * fading;
+    return rough * interpolate_excess(model, shape) * routine_factor +
+           fmax(shape_bytes(shape) - CACHED_BYTES, 0) * model->spill_seconds_per_byte;
 }

@@ -5,7 +5,7 @@
 #include "matrix/call.h"
 
 /* The grid has m, n and k of 8, 32, 128 and so on. */
-enum { GRID_SIZE = 8 };
+enum { GRID_SIZE = 8, CACHED_BYTES = 32 << 20 };
 
 /* For one precision. Three rates give a rough time. Real libraries stray far from that on thin
    shapes, so a refined model also knows by how much, at each point of a grid of shapes. */
@@ -14,6 +14,8 @@ struct cost_model {
     bool overlaps; /* whether moving and computing happen at once */
     bool is_refined;
     float log_excess[GRID_SIZE][GRID_SIZE][GRID_SIZE];
+    /* The grid's matrices may fit in the host's cache. This is what each byte beyond costs more. */
+    double spill_seconds_per_byte;
     /* For each routine, its time over the gemm-based prediction, at a cube of this edge. */
     float routine_factor[ROUTINE_COUNT];
     int64_t routine_edge;
