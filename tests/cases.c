@@ -4,19 +4,23 @@
 #include "support/oracle.h"
 #include "support/tap.h"
 
-static void set_elements(const test_matrix *matrix, const double *values)
+/* In the order of storage, of which a matrix takes as many as it needs. */
+enum { MOST_ELEMENTS = 9 };
+typedef double elements[MOST_ELEMENTS];
+
+static void set_elements(const test_matrix *matrix, const elements values)
 {
-    for (int64_t i = 0; i < matrix->rows * matrix->columns; i++)
+    for (int64_t i = 0; i < MOST_ELEMENTS && i < matrix->rows * matrix->columns; i++)
         storage_set(matrix, i % matrix->rows, i / matrix->rows, values[i]);
 }
 
-static bool gives(blas_problem *problem, const double *expected)
+static bool gives(blas_problem *problem, const elements expected)
 {
     const test_matrix *c = &problem->c;
     const call_counts before = count_calls();
     problem_call(problem);
     bool right = device_ran_since(before);
-    for (int64_t i = 0; i < c->rows * c->columns; i++)
+    for (int64_t i = 0; i < MOST_ELEMENTS && i < c->rows * c->columns; i++)
         right &= storage_get(c, i % c->rows, i / c->rows) == expected[i];
     problem_free(problem);
     return right;
@@ -24,23 +28,23 @@ static bool gives(blas_problem *problem, const double *expected)
 
 static bool known_product(const char *routine)
 {
-    static const double counting[] = {1, 2, 3, 4, 5, 6};
+    static const elements counting = {1, 2, 3, 4, 5, 6};
     blas_case test = square_case(routine, 2);
     test.k = 3;
     blas_problem problem = problem_make(&test);
     set_elements(&problem.a, counting);
     set_elements(&problem.b, counting);
     set_elements(&problem.c, counting);
-    return gives(&problem, (const double[]){47, 62, 107, 140});
+    return gives(&problem, (elements){47, 62, 107, 140});
 }
 
 static bool known_solve(const char *routine)
 {
     const blas_case test = {.routine = routine, .uplo = 'L', .m = 3, .n = 1, .alpha = 1};
     blas_problem problem = problem_make(&test);
-    set_elements(&problem.a, (const double[]){1, 2, 3, 0, -1, -2, 0, 0, 1});
-    set_elements(&problem.c, (const double[]){-1, -1, 0.5});
-    return gives(&problem, (const double[]){-1, -1, 1.5});
+    set_elements(&problem.a, (elements){1, 2, 3, 0, -1, -2, 0, 0, 1});
+    set_elements(&problem.c, (elements){-1, -1, 0.5});
+    return gives(&problem, (elements){-1, -1, 1.5});
 }
 
 static blas_case row_major_seven(const char *routine, double complex scalar)

@@ -102,7 +102,8 @@ static bool columns_right(const blas_problem *problem, int64_t first, int64_t en
 static bool values_right(const blas_problem *problem)
 {
     const blas_case *test = &problem->test;
-    const int64_t limit = tolerance(problem) ? ROUNDED_ELEMENTWISE_LIMIT : EXACT_ELEMENTWISE_LIMIT;
+    const int64_t limit =
+        tolerance(problem) > 0 ? ROUNDED_ELEMENTWISE_LIMIT : EXACT_ELEMENTWISE_LIMIT;
     if (test->m * test->n * (test->k + 1) > limit)
         return columns_right(problem, 0, test->n);
     for (int64_t column = 0; column < test->n; column++)

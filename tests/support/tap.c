@@ -35,10 +35,8 @@ bool complain(const char *format, ...)
     return false;
 }
 
-void require(bool available, const char *what)
+void exit_for_lack_of(const char *what)
 {
-    if (!available) {
-        complain("the test cannot go on without %s", what);
-        exit(EXIT_FAILURE);
-    }
+    complain("the test cannot go on without %s", what);
+    exit(EXIT_FAILURE);
 }

@@ -13,7 +13,13 @@ int tap_finish(void);
 /* Explains a failure on standard error, and returns false. */
 __attribute__((format(printf, 1, 2))) bool complain(const char *format, ...);
 
+_Noreturn void exit_for_lack_of(const char *what);
+
 /* Ends the program if something that the test itself needs is not to be had. */
-void require(bool available, const char *what);
+static inline void require(bool available, const char *what)
+{
+    if (!available)
+        exit_for_lack_of(what);
+}
 
 #endif
