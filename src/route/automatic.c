@@ -174,10 +174,10 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
 
 void automatic_prepare(struct cpu_library *library, enum precision precision)
 {
+    if (!fleet_model_confirm(precision, false, true)->is_refined)
+        fleet_model_refine(precision, false, true);
     struct cpu_model *const cpu = cpu_model_for(library, precision);
     if (cpu && !cpu->record.cost.is_refined)
         cpu_model_refine(cpu, true);
-    if (!fleet_model_confirm(precision, false, true)->is_refined)
-        fleet_model_refine(precision, false, true);
     warm_ups[precision].phase = WARM_UP_DONE;
 }

@@ -28,9 +28,6 @@ static atomic_bool has_tallies;
 static void log_call(const struct call_report *report, nanoseconds time)
 {
     const struct shape *const shape = &report->shape;
-    const char *const side = !reason_is_for_device(report->reason) ? "cpu"
-                             : report->cpu_helped                  ? "both"
-                                                                   : "gpu";
     char estimate[48] = "";
     if (report->cpu_estimate > 0)
         snprintf(estimate, sizeof estimate, " cpu_estimate=" SECONDS_FORMAT,
@@ -39,7 +36,8 @@ static void log_call(const struct call_report *report, nanoseconds time)
              "call %c%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
              " side=%s reason=%s seconds=" SECONDS_FORMAT "%s",
              precision_letter(shape->precision), routine_names[shape->routine], shape->m, shape->n,
-             shape->k, side, reason_names[report->reason], SECONDS_OF(time), estimate);
+             shape->k, report_side(report), reason_names[report->reason], SECONDS_OF(time),
+             estimate);
 }
 
 void record_call(const struct call_report *report)

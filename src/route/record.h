@@ -12,6 +12,12 @@ struct call_report {
     nanoseconds start, cpu_estimate; /* the estimate is 0 if there is none */
 };
 
+/* Where the call ran, as the log spells it. */
+static inline const char *report_side(const struct call_report *report)
+{
+    return !reason_is_for_device(report->reason) ? "cpu" : report->cpu_helped ? "both" : "gpu";
+}
+
 /* As soon as the call has ended. Leaves the thread's state as it was. */
 void record_call(const struct call_report *report);
 
