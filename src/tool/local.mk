@@ -2,8 +2,12 @@ bin_PROGRAMS += shuntblas
 shuntblas_LDADD = libcore.la
 shuntblas_SOURCES = \
     src/tool/command.c src/tool/command.h src/tool/info.c src/tool/machine.c src/tool/machine.h \
-    src/tool/main.c src/tool/run.c src/tool/values.c src/tool/values.h src/tool/workload.c \
-    src/tool/workload.h \
+    src/tool/main.c src/tool/names.c src/tool/names.h src/tool/run.c src/tool/values.c \
+    src/tool/values.h src/tool/workload.c src/tool/workload.h \
+    src/tool/bench/bench.c src/tool/bench/layouts.c src/tool/bench/layouts.h src/tool/bench/row.c \
+    src/tool/bench/row.h \
+    src/tool/report/estimate.c src/tool/report/estimate.h src/tool/report/line.c \
+    src/tool/report/line.h src/tool/report/report.c src/tool/report/trace.c src/tool/report/trace.h \
     src/tool/tune/candidates.c src/tool/tune/candidates.h src/tool/tune/capacity.c \
     src/tool/tune/capacity.h src/tool/tune/climb.c src/tool/tune/climb.h \
     src/tool/tune/destination.c src/tool/tune/destination.h src/tool/tune/journal.c \

@@ -1,7 +1,6 @@
 #include "tool/values.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +46,7 @@ unsigned option_word_set(const struct invocation *invocation, int option, const 
     return set;
 }
 
-struct shape shape_from_text(const char *text)
+struct shape shape_argument(const char *text)
 {
     char *const copy = allocated(strdup(text));
     int64_t sizes[3];
@@ -61,12 +60,4 @@ struct shape shape_from_text(const char *text)
         quit(EXIT_USAGE, "'%.80s' is not a shape: give MxNxK or N, each from 1 to %d", text,
              INT32_MAX);
     return (struct shape){GEMM, SINGLE, sizes[0], sizes[count / 2], sizes[count - 1]};
-}
-
-struct shape_text shape_to_text(const struct shape *shape)
-{
-    struct shape_text made;
-    snprintf(made.text, sizeof made.text, "%" PRId64 "x%" PRId64 "x%" PRId64, shape->m, shape->n,
-             shape->k);
-    return made;
 }

@@ -16,13 +16,6 @@ int option_word(const struct invocation *invocation, int option, const char *con
 unsigned option_word_set(const struct invocation *invocation, int option, const char *const *words);
 
 /* MxNxK, or N for a cube. Gives a gemm in single precision. */
-struct shape shape_from_text(const char *text);
-
-struct shape_text {
-    char text[64];
-};
-
-/* As shape_from_text reads it. */
-struct shape_text shape_to_text(const struct shape *shape);
+struct shape shape_argument(const char *text);
 
 #endif

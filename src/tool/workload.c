@@ -3,7 +3,8 @@
 #include "base/arithmetic.h"
 #include "base/hash.h"
 #include "matrix/arguments.h"
-#include "tool/values.h"
+#include "tool/command.h"
+#include "tool/names.h"
 
 #include <float.h>
 #include <math.h>
@@ -37,14 +38,24 @@ double workload_limit_bytes(void)
     return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
 }
 
+static double bytes_of(const struct shape *shape)
+{
+    double elements = 0;
+    for (enum matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
+        elements += (double)elements_in(shape, matrix);
+    return elements * (double)element_bytes(shape->precision);
+}
+
+bool workload_has_room(const struct shape *shape)
+{
+    return bytes_of(shape) <= workload_limit_bytes();
+}
+
 void workload_require_room(const struct shape *shape)
 {
-    double bytes = 0;
-    for (enum matrix matrix = 0; matrix < MATRIX_COUNT; matrix++)
-        bytes += (double)elements_in(shape, matrix) * (double)element_bytes(shape->precision);
-    if (bytes > workload_limit_bytes())
+    if (!workload_has_room(shape))
         quit(EXIT_USAGE, "%s needs %.1f GiB, and the limit is half of the memory: %.1f GiB",
-             shape_to_text(shape).text, bytes / GIB, workload_limit_bytes() / GIB);
+             shape_to_text(shape).text, bytes_of(shape) / GIB, workload_limit_bytes() / GIB);
 }
 
 /* Every bit varies, as in real data: a GPU draws less power, and so runs faster, on plain values.

@@ -10,7 +10,9 @@ enum { SPOT_COUNT = 48 };
 /* The most that the matrices of one call may take: half of this machine's memory. */
 double workload_limit_bytes(void);
 
-/* Ends the process if they would take more. */
+bool workload_has_room(const struct shape *shape);
+
+/* Ends the process if there is none. */
 void workload_require_room(const struct shape *shape);
 
 /* Some call must have the shape. The matrices are kept for the next call of the same precision. */

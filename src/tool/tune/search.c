@@ -2,11 +2,12 @@
 
 #include "base/arithmetic.h"
 #include "route/cost.h"
+#include "tool/command.h"
+#include "tool/names.h"
 #include "tool/tune/climb.h"
 #include "tool/tune/progress.h"
 #include "tool/tune/shapes.h"
 #include "tool/tune/stages.h"
-#include "tool/values.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -50,7 +50,7 @@ static struct aims read_aims(const struct invocation *invocation)
         .stages = option_word_set(invocation, OPTION_ONLY, stage_names),
         .is_verbose = invocation->values[OPTION_VERBOSE]};
     if (invocation->values[OPTION_SHAPE]) {
-        aims.shape = shape_from_text(invocation->values[OPTION_SHAPE]);
+        aims.shape = shape_argument(invocation->values[OPTION_SHAPE]);
         aims.shape.precision = aims.precisions >> DOUBLE & 1 ? DOUBLE : SINGLE;
         workload_require_room(&aims.shape);
     }

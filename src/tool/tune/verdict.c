@@ -3,10 +3,10 @@
 #include "base/arithmetic.h"
 #include "profile/keys.h"
 #include "route/cost.h"
+#include "tool/names.h"
 #include "tool/tune/climb.h"
 #include "tool/tune/progress.h"
 #include "tool/tune/shapes.h"
-#include "tool/values.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -131,8 +131,7 @@ static void print_comparison(const struct session *session, const struct compari
         const double before = comparison->result.seconds[HOLDER][i];
         const double after = comparison->result.seconds[winner][i];
         const double rate = shape_flops(shape) / after;
-        printf("%c%-6s %-6s %-18s %10.3f %10.3f %8.2fx %9.1f %7.1f%%\n",
-               precision_letter(shape->precision), routine_names[shape->routine],
+        printf("%-7s %-6s %-18s %10.3f %10.3f %8.2fx %9.1f %7.1f%%\n", routine_to_text(shape).text,
                class_names[comparison->shape_class], shape_to_text(shape).text, before * 1e3,
                after * 1e3, before / after, rate / 1e9,
                100 * rate / session->capacities[shape->precision].flops_per_second);
