@@ -115,11 +115,13 @@ real source_real(SOURCE_PARAMETERS(source), int side, int row, int k)
 }
 
 /* A dense column-major block of the product. The launch's second dimension splits the depth into
-   slices, each of which writes a plane of its own. */
+   slices, each of which writes a plane of its own. The first slice starts from a block of
+   `earlier`, which may be the output itself; a stride of 0 means that there is none. */
 #define OUTPUT_PARAMETERS                                                                          \
-    global real *restrict output, int rows, int cols, int accumulate, int depth_begin,             \
-        int depth_end, int slice_depth
-#define OUTPUT output, rows, cols, accumulate, depth_begin, depth_end, slice_depth
+    global real *output, int rows, int cols, global const real *earlier, int earlier_first,        \
+        int earlier_stride, int depth_begin, int depth_end, int slice_depth
+#define OUTPUT                                                                                     \
+    output, rows, cols, earlier, earlier_first, earlier_stride, depth_begin, depth_end, slice_depth
 
 /* A work-group's part of a launch. */
 typedef struct {
@@ -142,12 +144,16 @@ assignment assign(OUTPUT_PARAMETERS, int tile_rows, int tile_cols)
     return mine;
 }
 
+packed initial_sum(OUTPUT_PARAMETERS, int row, int col)
+{
+    const bool is_there = earlier_stride != 0 && get_group_id(1) == 0 && row < rows && col < cols;
+    return is_there ? earlier[earlier_first + col * earlier_stride + row] : 0;
+}
+
 void store_sum(OUTPUT_PARAMETERS, int row, int col, packed sum)
 {
-    if (row < rows && col < cols) {
-        global real *const target = output + ((int)get_group_id(1) * cols + col) * rows + row;
-        *target = (real)(accumulate ? *target + sum : sum);
-    }
+    if (row < rows && col < cols)
+        output[((int)get_group_id(1) * cols + col) * rows + row] = (real)sum;
 }
 
 /* A packed factor is a list of tiles, each `pitch` deep. A launch starts at tile `first`. */

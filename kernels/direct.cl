@@ -53,8 +53,10 @@ kernel GROUP_OF(DIRECT_GROUP_SIZE) void direct(SOURCE_PARAMETERS(left), SOURCE_P
     UNROLL
     for (int j = 0; j < DIRECT_ITEMS; j++) {
         UNROLL
-        for (int i = 0; i < DIRECT_ITEMS; i++)
-            store_sum(OUTPUT, mine.row * DIRECT_TILE + x + i * DIRECT_GROUP,
-                      mine.col * DIRECT_TILE + y + j * DIRECT_GROUP, sums[j][i]);
+        for (int i = 0; i < DIRECT_ITEMS; i++) {
+            const int row = mine.row * DIRECT_TILE + x + i * DIRECT_GROUP;
+            const int col = mine.col * DIRECT_TILE + y + j * DIRECT_GROUP;
+            store_sum(OUTPUT, row, col, initial_sum(OUTPUT, row, col) + sums[j][i]);
+        }
     }
 }

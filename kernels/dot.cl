@@ -25,6 +25,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const depth_vector *restrict le
     left += packed_offset(first_left + mine.row, TILE_ROWS, pitch, mine.begin) / SLAB_DEPTH + x;
     right += packed_offset(first_right + mine.col, TILE_COLS, pitch, mine.begin) / SLAB_DEPTH + y;
 
+#define SUM_POSITION(i, j)                                                                         \
+    mine.row *TILE_ROWS + i *GROUP_ROWS + x, mine.col *TILE_COLS + j *GROUP_COLS + y
     depth_vector sums[ITEM_COLS][ITEM_ROWS];
     UNROLL
     for (int j = 0; j < ITEM_COLS; j++) {
@@ -51,12 +53,12 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const depth_vector *restrict le
     for (int j = 0; j < ITEM_COLS; j++) {
         UNROLL
         for (int i = 0; i < ITEM_ROWS; i++) {
-            INDEXED_VECTOR(SLAB_DEPTH) sum = {sums[j][i]};
+            const INDEXED_VECTOR(SLAB_DEPTH) values = {sums[j][i]};
+            packed sum = initial_sum(OUTPUT, SUM_POSITION(i, j));
             UNROLL
-            for (int e = 1; e < SLAB_DEPTH; e++)
-                sum.parts[0] += sum.parts[e];
-            store_sum(OUTPUT, mine.row * TILE_ROWS + i * GROUP_ROWS + x,
-                      mine.col * TILE_COLS + j * GROUP_COLS + y, sum.parts[0]);
+            for (int e = 0; e < SLAB_DEPTH; e++)
+                sum += values.parts[e];
+            store_sum(OUTPUT, SUM_POSITION(i, j), sum);
         }
     }
 }

@@ -17,10 +17,6 @@
 /* Neighbouring work-items zigzag down a patch, so that they ask for few different vectors. */
 #define PATCH_ROWS (GROUP_ROWS < 8 ? GROUP_ROWS : 8)
 #define PATCH_COLS (GROUP_COLS < 2 ? GROUP_COLS : 2)
-/* How many vectors of one step's tile each work-item carries into local memory. */
-#define LOADS(vectors) ((DEPTH_STEP * (vectors) + GROUP_SIZE - 1) / GROUP_SIZE)
-#define IS_IN_TILE(index, vectors)                                                                 \
-    (DEPTH_STEP * (vectors) % GROUP_SIZE == 0 || (index) < DEPTH_STEP * (vectors))
 
 typedef JOIN(PACKED, VECTOR_ROWS) left_vector;
 typedef JOIN(PACKED, VECTOR_COLS) right_vector;
@@ -58,6 +54,38 @@ void add_outer_product(left_vector sums[ITEM_COLS][ITEM_LEFT_VECTORS],
     }
 }
 
+/* A work-item's share of one step's tiles, on its way from global to local memory. */
+#define STEP_LEFT (DEPTH_STEP * LEFT_VECTORS)
+#define STEP_RIGHT (DEPTH_STEP * RIGHT_VECTORS)
+#define EACH_CARRIED(i, count)                                                                     \
+    for (int i = 0; i * GROUP_SIZE < count; i++)                                                   \
+        if (count % GROUP_SIZE == 0 || get_local_id(0) + i * GROUP_SIZE < count)
+
+typedef struct {
+    left_vector left[(STEP_LEFT + GROUP_SIZE - 1) / GROUP_SIZE];
+    right_vector right[(STEP_RIGHT + GROUP_SIZE - 1) / GROUP_SIZE];
+} load;
+
+void pick_up(load *carried, global const left_vector *left, global const right_vector *right)
+{
+    UNROLL
+    EACH_CARRIED (i, STEP_LEFT)
+        carried->left[i] = left[i * GROUP_SIZE];
+    UNROLL
+    EACH_CARRIED (i, STEP_RIGHT)
+        carried->right[i] = right[i * GROUP_SIZE];
+}
+
+void put_down(const load *carried, local left_vector *left, local right_vector *right)
+{
+    UNROLL
+    EACH_CARRIED (i, STEP_LEFT)
+        left[i * GROUP_SIZE] = carried->left[i];
+    UNROLL
+    EACH_CARRIED (i, STEP_RIGHT)
+        right[i * GROUP_SIZE] = carried->right[i];
+}
+
 kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict left, RIGHT_FACTOR,
                                           PACKED_PARAMETERS, OUTPUT_PARAMETERS)
 {
@@ -80,53 +108,36 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
     right_vector row[ITEM_RIGHT_VECTORS];
 
 #if LOCAL_BUFFERS
-    local left_vector left_tile[LOCAL_BUFFERS][DEPTH_STEP * LEFT_VECTORS];
-    local right_vector right_tile[LOCAL_BUFFERS][DEPTH_STEP * RIGHT_VECTORS];
-    left_vector next_left[LOADS(LEFT_VECTORS)];
-    right_vector next_right[LOADS(RIGHT_VECTORS)];
-    /* Each turn asks for one step's tiles, and multiplies the last step's while they are on their
-       way. So there is one turn more than there are steps. */
+    local left_vector left_tile[LOCAL_BUFFERS][STEP_LEFT];
+    local right_vector right_tile[LOCAL_BUFFERS][STEP_RIGHT];
+    left += id;
+    right += right_at + id;
+    load carried;
+    pick_up(&carried, left, right);
     uint ready = 0;
-    for (int k = mine.begin; k <= mine.end; k += DEPTH_STEP) {
-        if (k < mine.end) {
-            UNROLL
-            for (uint i = 0; i < LOADS(LEFT_VECTORS); i++)
-                if (IS_IN_TILE(id + i * GROUP_SIZE, LEFT_VECTORS))
-                    next_left[i] = (left + id)[i * GROUP_SIZE];
-            UNROLL
-            for (uint i = 0; i < LOADS(RIGHT_VECTORS); i++)
-                if (IS_IN_TILE(id + i * GROUP_SIZE, RIGHT_VECTORS))
-                    next_right[i] = READ_RIGHT(right_at + id + i * GROUP_SIZE);
+    for (int rest = mine.end - mine.begin - DEPTH_STEP; rest >= 0; rest -= DEPTH_STEP) {
+        put_down(&carried, left_tile[ready] + id, right_tile[ready] + id);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        /* The next step's tiles are on their way while these are multiplied. */
+        if (rest > 0) {
+            left += STEP_LEFT;
+            right += STEP_RIGHT;
+            pick_up(&carried, left, right);
         }
-        if (k > mine.begin) {
-            local const left_vector *const columns = left_tile[ready] + x;
-            local const right_vector *const rows_of_right = right_tile[ready] + y;
+        UNROLL
+        for (int step = 0; step < DEPTH_STEP; step++) {
             UNROLL
-            for (int step = 0; step < DEPTH_STEP; step++) {
-                UNROLL
-                for (int i = 0; i < ITEM_LEFT_VECTORS; i++)
-                    column[i] = columns[step * LEFT_VECTORS + i * GROUP_ROWS];
-                UNROLL
-                for (int j = 0; j < ITEM_RIGHT_VECTORS; j++)
-                    row[j] = rows_of_right[step * RIGHT_VECTORS + j * GROUP_COLS];
-                add_outer_product(sums, column, row);
-            }
+            for (int i = 0; i < ITEM_LEFT_VECTORS; i++)
+                column[i] = (left_tile[ready] + x)[step * LEFT_VECTORS + i * GROUP_ROWS];
+            UNROLL
+            for (int j = 0; j < ITEM_RIGHT_VECTORS; j++)
+                row[j] = (right_tile[ready] + y)[step * RIGHT_VECTORS + j * GROUP_COLS];
+            add_outer_product(sums, column, row);
         }
 #if LOCAL_BUFFERS == 1
         barrier(CLK_LOCAL_MEM_FENCE);
 #endif
         ready = (ready + 1) % LOCAL_BUFFERS;
-        UNROLL
-        for (uint i = 0; i < LOADS(LEFT_VECTORS); i++)
-            if (IS_IN_TILE(id + i * GROUP_SIZE, LEFT_VECTORS))
-                left_tile[ready][id + i * GROUP_SIZE] = next_left[i];
-        UNROLL
-        for (uint i = 0; i < LOADS(RIGHT_VECTORS); i++)
-            if (IS_IN_TILE(id + i * GROUP_SIZE, RIGHT_VECTORS))
-                right_tile[ready][id + i * GROUP_SIZE] = next_right[i];
-        barrier(CLK_LOCAL_MEM_FENCE);
-        left += DEPTH_STEP * LEFT_VECTORS;
-        right_at += DEPTH_STEP * RIGHT_VECTORS;
     }
 #else
     left += x;
@@ -142,22 +153,27 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
                 row[j] = READ_RIGHT(right_at + step * RIGHT_VECTORS + j * GROUP_COLS);
             add_outer_product(sums, column, row);
         }
-        left += DEPTH_STEP * LEFT_VECTORS;
-        right_at += DEPTH_STEP * RIGHT_VECTORS;
+        left += STEP_LEFT;
+        right_at += STEP_RIGHT;
     }
 #endif
 
+    /* A column at a time: all its loads are under way before the first store has to wait for one.
+     */
+    const int first_row = mine.row * TILE_ROWS + x * VECTOR_ROWS;
+#define ROW_OF(i) (first_row + (i) / VECTOR_ROWS * GROUP_ROWS * VECTOR_ROWS + (i) % VECTOR_ROWS)
     UNROLL
     for (int j = 0; j < ITEM_COLS; j++) {
         const int col = mine.col * TILE_COLS + (j / VECTOR_COLS * GROUP_COLS + y) * VECTOR_COLS +
                         j % VECTOR_COLS;
+        packed totals[ITEM_ROWS];
         UNROLL
-        for (int i = 0; i < ITEM_LEFT_VECTORS; i++) {
-            const int first_row = mine.row * TILE_ROWS + (i * GROUP_ROWS + x) * VECTOR_ROWS;
-            const INDEXED_VECTOR(VECTOR_ROWS) values = {sums[j][i]};
-            UNROLL
-            for (int e = 0; e < VECTOR_ROWS; e++)
-                store_sum(OUTPUT, first_row + e, col, values.parts[e]);
+        for (int i = 0; i < ITEM_ROWS; i++) {
+            const INDEXED_VECTOR(VECTOR_ROWS) values = {sums[j][i / VECTOR_ROWS]};
+            totals[i] = initial_sum(OUTPUT, ROW_OF(i), col) + values.parts[i % VECTOR_ROWS];
         }
+        UNROLL
+        for (int i = 0; i < ITEM_ROWS; i++)
+            store_sum(OUTPUT, ROW_OF(i), col, totals[i]);
     }
 }

@@ -67,7 +67,20 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
     right += packed_offset(first_right + mine.col, TILE_COLS, pitch, mine.begin) / 2 +
              warp_col * 4 + lane;
 
-    double sums[FRAGMENTS_DOWN][FRAGMENTS_ACROSS][4] = {{{0}}};
+    const int row = mine.row * TILE_ROWS + warp_row + lane / 4;
+    const int col = mine.col * TILE_COLS + warp_col + lane % 4 * 2;
+#define SUM_POSITION(i, j, e) row + i * 16 + e / 2 * 8, col + j * 8 + e % 2
+    double sums[FRAGMENTS_DOWN][FRAGMENTS_ACROSS][4];
+    UNROLL
+    for (int j = 0; j < FRAGMENTS_ACROSS; j++) {
+        UNROLL
+        for (int i = 0; i < FRAGMENTS_DOWN; i++) {
+            UNROLL
+            for (int e = 0; e < 4; e++)
+                sums[i][j][e] = initial_sum(OUTPUT, SUM_POSITION(i, j, e));
+        }
+    }
+
     /* Each slab is asked for while the one before it is multiplied. The last is read twice. */
     operands coming = load_operands(left, right);
     for (int k = mine.begin; k < mine.end; k += DEPTH_STEP) {
@@ -89,15 +102,13 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
         }
     }
 
-    const int row = mine.row * TILE_ROWS + warp_row + lane / 4;
-    const int col = mine.col * TILE_COLS + warp_col + lane % 4 * 2;
     UNROLL
     for (int j = 0; j < FRAGMENTS_ACROSS; j++) {
         UNROLL
         for (int i = 0; i < FRAGMENTS_DOWN; i++) {
             UNROLL
             for (int e = 0; e < 4; e++)
-                store_sum(OUTPUT, row + i * 16 + e / 2 * 8, col + j * 8 + e % 2, sums[i][j][e]);
+                store_sum(OUTPUT, SUM_POSITION(i, j, e), sums[i][j][e]);
         }
     }
 }

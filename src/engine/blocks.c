@@ -15,7 +15,7 @@ static void add_product(struct walk *walk, const struct region *block, int term,
     }
     multiply->depth = (struct range){0, range_length(depth)};
     walk_step(walk, &(struct step){STEP_MULTIPLY, .multiply = *multiply});
-    multiply->accumulate = true;
+    multiply->earlier = own_sums(multiply);
 }
 
 static void finish_block(struct walk *walk, struct region block)

@@ -8,7 +8,8 @@ enum {
     /* From this ratio of k to the output's longer side, the download is too short to overlap. */
     DEEP_RATIO = 4,
     /* A launch that fills the device this many times gains little from splitting k. */
-    SPLIT_ROUNDS = 6
+    SPLIT_ROUNDS = 6,
+    HEAD_START_SLICES = 4
 };
 
 int64_t plan_bytes(const struct plan *plan)
@@ -27,6 +28,12 @@ static int64_t extent(const struct plan *plan, enum side side)
 enum side plan_kept_side(const struct plan *plan)
 {
     return extent(plan, LEFT) <= extent(plan, RIGHT) ? LEFT : RIGHT;
+}
+
+int64_t plan_head_start_slice(const struct plan *plan)
+{
+    return round_up(divide_up(plan->head_start, HEAD_START_SLICES),
+                    plan->limits.kernel.code.depth_step);
 }
 
 /* Cuts at multiples of this fall on tiles of either side and on steps of depth. */
@@ -64,8 +71,12 @@ static bool fits(struct plan *plan)
 
     const int64_t output =
         larger(plan->panel[LEFT] * plan->block[RIGHT], plan->panel[RIGHT] * plan->block[LEFT]);
-    const int64_t input = larger(larger(plan->panel[LEFT], plan->panel[RIGHT]) * plan->depth,
-                                 plan->call.routine == TRSM ? output : 0);
+    int64_t input = larger(plan->panel[LEFT], plan->panel[RIGHT]) * plan->depth;
+    input =
+        larger(input, larger(plan->block[LEFT], plan->block[RIGHT]) * plan_head_start_slice(plan));
+    input = larger(input, plan->call.routine == TRSM ? output : 0);
+    plan->bytes[HEAD_START] =
+        plan->head_start ? plan->block[LEFT] * plan->block[RIGHT] * element_bytes(precision) : 0;
     for (enum slot slot = FIRST_INPUT; slot < PACKED_LEFT; slot++)
         plan->bytes[slot] = (slot < FIRST_OUTPUT ? input : output) * element_bytes(precision);
 
@@ -122,6 +133,26 @@ static bool plan_blocks(struct plan *plan, bool is_deep)
     }
 }
 
+/* Early strips are small, so a device that computes about as fast as it is fed starts out idle and
+   then falls behind. Slices of k give it work in proportion to the bytes from the first one on. */
+static void add_head_start(struct plan *plan)
+{
+    const int64_t depth =
+        round_down(plan->depth * plan->limits.kernel.head_start_quarters / 4, cut_unit(plan));
+    const int64_t longer_side = larger(extent(plan, LEFT), extent(plan, RIGHT));
+    const int64_t shorter_side = smaller(extent(plan, LEFT), extent(plan, RIGHT));
+    const bool is_one_block =
+        plan->block[LEFT] == extent(plan, LEFT) && plan->block[RIGHT] == extent(plan, RIGHT);
+    if (plan->call.routine != GEMM || !is_one_block ||
+        depth < HEAD_START_SLICES * (int64_t)LEAST_USEFUL_WIDTH ||
+        2 * smaller(plan->depth, shorter_side) < longer_side)
+        return;
+    struct plan with = *plan;
+    with.head_start = depth;
+    if (fits(&with))
+        *plan = with;
+}
+
 static bool plan_strips(struct plan *plan)
 {
     const enum side kept = plan_kept_side(plan);
@@ -136,8 +167,10 @@ static bool plan_strips(struct plan *plan)
         for (enum side side = LEFT; side < SIDE_COUNT; side++)
             plan->panel[side] =
                 panel_width(plan, block[side], plan->depth + block[other_side(side)]);
-        if (fits(plan))
+        if (fits(plan)) {
+            add_head_start(plan);
             return true;
+        }
         /* The passing side is uploaded once for each block of the kept side, whatever its own. */
         const enum side passing = other_side(kept);
         const enum side side = block[passing] > larger(block[kept] / 2, unit) ? passing : kept;

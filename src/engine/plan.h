@@ -37,6 +37,7 @@ struct plan {
     int64_t block[SIDE_COUNT]; /* rows of each factor that are packed at one time */
     int64_t panel[SIDE_COUNT]; /* rows in one upload */
     int64_t depth;             /* the most depth in one upload */
+    int64_t head_start;        /* in strips, the depth that is multiplied before any strip */
     int64_t pitch;             /* depth of the packed buffers */
     int64_t bytes[SLOT_COUNT];
 };
@@ -46,6 +47,9 @@ bool plan_make(struct plan *plan, const struct call *call, struct region region,
                const struct limits *limits);
 
 int64_t plan_bytes(const struct plan *plan);
+
+/* How much of the head start goes up at one time. */
+int64_t plan_head_start_slice(const struct plan *plan);
 
 /* In strips, the side whose block stays packed while the other side's blocks pass by. */
 enum side plan_kept_side(const struct plan *plan);

@@ -14,6 +14,7 @@ enum slot {
     FIRST_OUTPUT = FIRST_INPUT + INPUT_SLOTS, /* dense column-major blocks of the product */
     PACKED_LEFT = FIRST_OUTPUT + OUTPUT_SLOTS,
     PACKED_RIGHT,
+    HEAD_START,   /* the whole product, over the first part of k */
     PARTIAL_SUMS, /* for the executor, when it splits k */
     SLOT_COUNT
 };
@@ -39,12 +40,24 @@ struct pack_step {
     int64_t first_row, first_depth;
 };
 
+/* Sums that a product is added to: a block of a slot. A stride of 0 means that there are none. */
+struct earlier_sums {
+    enum slot slot;
+    int64_t first, stride;
+};
+
 struct multiply_step {
     struct source unpacked[SIDE_COUNT]; /* if the plan is direct; else the packed buffers serve */
     struct range rows[SIDE_COUNT], depth;
     enum slot output;
-    bool accumulate;
+    struct earlier_sums earlier;
 };
+
+/* For adding to what the step itself has written. */
+static inline struct earlier_sums own_sums(const struct multiply_step *step)
+{
+    return (struct earlier_sums){step->output, 0, range_length(step->rows[LEFT])};
+}
 
 /* output = inverse(triangle) * (alpha * right_hand_sides - output), by substitution. */
 struct solve_step {

@@ -10,7 +10,8 @@ static void finish_strip(struct walk *walk, const struct region *packed, struct 
     strip = call_trim(&plan->call, strip);
     if (region_is_empty(&strip))
         return;
-    struct multiply_step multiply = {.depth = {0, plan->pitch}, .output = walk_next_output(walk)};
+    struct multiply_step multiply = {.depth = {plan->head_start, plan->pitch},
+                                     .output = walk_next_output(walk)};
     for (enum side side = LEFT; side < SIDE_COUNT; side++) {
         const int64_t origin = packed->along[side].begin;
         const int64_t tile = kernel_tile(&plan->limits.kernel.code, side);
@@ -18,6 +19,10 @@ static void finish_strip(struct walk *walk, const struct region *packed, struct 
                                              strip.along[side].end - origin};
         strip.along[side].begin = origin + multiply.rows[side].begin;
     }
+    if (plan->head_start > 0)
+        multiply.earlier = (struct earlier_sums){
+            HEAD_START, multiply.rows[LEFT].begin + multiply.rows[RIGHT].begin * plan->block[LEFT],
+            plan->block[LEFT]};
     walk_step(walk, &(struct step){STEP_MULTIPLY, .multiply = multiply});
     walk_download(walk, multiply.output, strip);
 }
@@ -66,13 +71,28 @@ static void finish_block(struct walk *walk, struct region *packed, const struct 
         struct region strip = *packed;
         strip.along[side] =
             range_piece((struct range){so_far->end, block->along[side].end}, plan->panel[side], 0);
-        walk_load(walk, side, strip.along[side], (struct range){0, plan->depth},
+        walk_load(walk, side, strip.along[side], (struct range){plan->head_start, plan->depth},
                   range_length(*so_far));
         so_far->end = strip.along[side].end;
         if (is_all_packed(packed, block))
             finish_last_strip(walk, packed, strip, other_side(side));
         else
             finish_strip(walk, packed, strip);
+    }
+}
+
+static void make_head_start(struct walk *walk)
+{
+    const struct plan *const plan = walk->plan;
+    const int64_t slice = plan_head_start_slice(plan);
+    struct multiply_step multiply = {.rows = {{0, plan->block[LEFT]}, {0, plan->block[RIGHT]}},
+                                     .output = HEAD_START};
+    for (int64_t i = 0; i * slice < plan->head_start; i++) {
+        multiply.depth = range_piece((struct range){0, plan->head_start}, slice, i);
+        for (enum side side = LEFT; side < SIDE_COUNT; side++)
+            walk_load(walk, side, plan->region.along[side], multiply.depth, 0);
+        walk_step(walk, &(struct step){STEP_MULTIPLY, .multiply = multiply});
+        multiply.earlier = own_sums(&multiply);
     }
 }
 
@@ -84,6 +104,7 @@ void walk_strips(struct walk *walk)
     const enum side passing = other_side(kept);
     struct region block;
     struct region packed;
+    make_head_start(walk);
     for (int64_t i = 0; i * plan->block[kept] < range_length(whole[kept]); i++) {
         block.along[kept] = range_piece(whole[kept], plan->block[kept], i);
         packed.along[kept] = range_piece(block.along[kept], 0, 0);

@@ -10,7 +10,7 @@
 #include "opencl/prefault.h"
 #include "profile/profile.h"
 
-enum { LOOK_AHEAD = 64, MOST_ARGUMENTS = 24 };
+enum { LOOK_AHEAD = 64, MOST_ARGUMENTS = 23 /* of the direct kernel */ };
 
 enum lane { LANE_UP, LANE_DOWN, LANE_KERNELS, LANE_COUNT };
 

@@ -10,6 +10,9 @@
 /* An output that the caches could hold is better left in them for the program. */
 #define STREAM_OUTPUTS_FROM (4 * MIB)
 
+/* Staging through the cache spares the memory bus, but each thread is slower at it. */
+enum { THREADS_TO_STAGE_IN_CACHE = 12 };
+
 /* A launch being put together. The arguments follow the parameter lists of kernels/. */
 struct builder {
     const struct step_context *context;
@@ -118,7 +121,7 @@ static bool take_pack(const struct step_context *context, const struct pack_step
 }
 
 static bool add_up_planes(const struct step_context *context, int64_t planes, int64_t size,
-                          enum slot output, bool accumulate)
+                          enum slot output)
 {
     struct builder builder;
     begin(&builder, context, KERNEL_SUM_PLANES);
@@ -126,7 +129,6 @@ static bool add_up_planes(const struct step_context *context, int64_t planes, in
     pass_int(&builder, planes);
     pass_slot(&builder, output);
     pass_int(&builder, size);
-    pass_int(&builder, accumulate);
     return launch(&builder, size, 1, context->program->code.pack_group, 1);
 }
 
@@ -169,7 +171,7 @@ static int64_t best_slice_count(const struct limits *limits, int64_t tiles, int6
 
 /* One launch over `depth`, in reals. */
 static bool multiply_over(const struct step_context *context, const struct multiply_step *step,
-                          struct range depth, bool accumulate)
+                          struct range depth, struct earlier_sums earlier)
 {
     const struct plan *const plan = context->plan;
     const struct kernel_code *const code = &context->program->code;
@@ -192,12 +194,14 @@ static bool multiply_over(const struct step_context *context, const struct multi
     pass_slot(&builder, slices > 1 ? PARTIAL_SUMS : step->output);
     pass_int(&builder, rows);
     pass_int(&builder, cols);
-    pass_int(&builder, accumulate && slices == 1);
+    pass_slot(&builder, earlier.stride ? earlier.slot : step->output);
+    pass_int(&builder, real_rows(context, LEFT, earlier.first));
+    pass_int(&builder, real_rows(context, LEFT, earlier.stride));
     pass_int(&builder, depth.begin);
     pass_int(&builder, depth.end);
     pass_int(&builder, slice_depth);
     return launch(&builder, tiles * group, slices, group, 1) &&
-           (slices == 1 || add_up_planes(context, slices, rows * cols, step->output, accumulate));
+           (slices == 1 || add_up_planes(context, slices, rows * cols, step->output));
 }
 
 static bool take_multiply(const struct step_context *context, const struct multiply_step *step)
@@ -217,7 +221,8 @@ static bool take_multiply(const struct step_context *context, const struct multi
     const int64_t each = round_up(divide_up(range_length(depth), launches), depth_step);
 
     for (int64_t i = 0; i * each < range_length(depth); i++)
-        if (!multiply_over(context, step, range_piece(depth, each, i), step->accumulate || i > 0))
+        if (!multiply_over(context, step, range_piece(depth, each, i),
+                           i == 0 ? step->earlier : own_sums(step)))
             return false;
     return true;
 }
@@ -245,7 +250,8 @@ static bool take_upload(const struct step_context *context, const struct upload_
         .buffer = context->buffers->memory[step->slot],
         .view = step->view,
         .is_upload = true,
-        .streaming = context->profile->transfer.streaming,
+        .streaming =
+            context->profile->transfer.streaming || pool_size() < THREADS_TO_STAGE_IN_CACHE,
         .screen = {step->must_be_finite, context->flushes_subnormals}};
     return pipeline_transfer(context->pipeline, &transfer, 1U << step->slot);
 }

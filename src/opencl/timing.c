@@ -19,6 +19,7 @@ double time_steps(struct device *device, const struct call *call, enum step_kind
     if (executor->prepare(executor, &shape, &limits) != OUTCOME_DONE)
         return 0;
     limits.kernel.panels = 1;
+    limits.kernel.head_start_quarters = 0;
     limits.kernel.panel_most_mib = limits.largest_buffer / MIB + 1;
     if (!plan_make(&executor->plan, call, call_region(call), &limits) || !run_plan(executor))
         return 0;

@@ -36,6 +36,7 @@ const struct key kernel_keys[] = {
     {KERNEL(direct_below), KEY_NUMBER, 0, 1000000, NULL},
     {KERNEL(launch_depth), KEY_POWER_OF_TWO, 64, 32768, NULL},
     {KERNEL(groups_per_unit), KEY_NUMBER, 0, 32, NULL},
+    {KERNEL(head_start_quarters), KEY_NUMBER, 0, 3, NULL},
     {KERNEL(panels), KEY_NUMBER, 1, 64, NULL},
     {KERNEL(panel_least_kib), KEY_POWER_OF_TWO, 16, 65536, NULL},
     {KERNEL(panel_most_mib), KEY_POWER_OF_TWO, 1, 4096, NULL},

@@ -34,9 +34,13 @@ const struct move solve_moves[] = {{"solve_rows", NULL}, {"solve_cols", NULL}, {
 const struct move direct_moves[] = {{"direct_group", NULL}, {"direct_items", NULL}, {0}};
 const struct move transfer_moves[] = {
     {"parcel_kib", NULL}, {"ring_parcels", NULL}, {"streaming", NULL}, {"method", NULL}, {0}};
-const struct move panel_moves[] = {{"panels", NULL},          {NULL, "groups_per_unit"},
-                                   {"panel_least_kib", NULL}, {"launch_depth", NULL},
-                                   {NULL, "panel_most_mib"},  {0}};
+const struct move panel_moves[] = {{"panels", NULL},
+                                   {NULL, "groups_per_unit"},
+                                   {"panel_least_kib", NULL},
+                                   {"launch_depth", NULL},
+                                   {NULL, "panel_most_mib"},
+                                   {"head_start_quarters", NULL},
+                                   {0}};
 
 /* The keys of a setup, by their place: the kernel's, then those of [transfer]. Past the last, the
    name is NULL. */
