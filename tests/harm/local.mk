@@ -21,9 +21,23 @@ HARM_TESTS = \
 	tests/harm/auto.test tests/harm/device.test tests/harm/faults.test tests/harm/several.test \
 	tests/harm/start.test
 TESTS += $(HARM_TESTS)
-EXTRA_DIST += $(HARM_TESTS) tests/harm/harm.sh tests/harm/layer.sh tests/harm/pool.py
+EXTRA_DIST += $(HARM_TESTS) tests/harm/harm.sh tests/harm/layer.sh tests/harm/pool.py tests/harm/races.supp
 
 # For a build with -fsanitize=thread.
 check-threads:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/harm/threads.test
 .PHONY: check-threads
+
+# For a build with CC=clang and CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined'.
+FUZZ_TARGETS = tests/harm/fuzz/cache tests/harm/fuzz/profile tests/harm/fuzz/settings
+EXTRA_PROGRAMS += $(FUZZ_TARGETS)
+tests_harm_fuzz_cache_LDADD = libcore.la
+tests_harm_fuzz_profile_LDADD = libcore.la
+tests_harm_fuzz_settings_LDADD = libcore.la
+CLEANFILES += $(FUZZ_TARGETS)
+EXTRA_DIST += tests/harm/fuzz/fuzz.h tests/harm/fuzz/fuzz.test
+
+fuzz:
+	$(MAKE) $(AM_MAKEFLAGS) $(FUZZ_TARGETS) LDFLAGS='$(LDFLAGS) -fsanitize=fuzzer'
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS=tests/harm/fuzz/fuzz.test
+.PHONY: fuzz
