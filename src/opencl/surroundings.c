@@ -89,7 +89,7 @@ static bool inherited_started_driver(void)
            (dl_iterate_phdr(is_vendor_driver, NULL) || compute_device_is_open());
 }
 
-static uint64_t soft_limit(int resource)
+static uint64_t soft_limit(unsigned resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;

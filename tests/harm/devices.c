@@ -34,6 +34,14 @@ static bool is_dropped_if_it_keeps_failing(void)
            (layer_count().calls == 0 || complain("the device is still in use"));
 }
 
+static bool ends_while_stuck(void)
+{
+    if (!right_on_device())
+        return false;
+    layer_set("block=1,call=clEnqueueNDRangeKernel");
+    return rescued_once() && child_succeeds(start_child(right_off_device));
+}
+
 /* Arguments: routine and order. TEST_LAYER leaves less room than the operands take. */
 static bool works_in_less_memory(void)
 {
@@ -101,8 +109,12 @@ static bool flushing_spoils_nothing(void)
            (count_calls().device == before.device + 3 || complain("the wrong calls were declined"));
 }
 
-const scenario device_scenarios[] = {
-    {"lapses", is_kept_after_lapses},        {"keeps-failing", is_dropped_if_it_keeps_failing},
-    {"less-memory", works_in_less_memory},   {"no-memory", memory_runs_out},
-    {"budget", driver_sees_the_budget},      {"objects", no_objects_pile_up},
-    {"subnormals", flushing_spoils_nothing}, {0}};
+const scenario device_scenarios[] = {{"lapses", is_kept_after_lapses},
+                                     {"keeps-failing", is_dropped_if_it_keeps_failing},
+                                     {"stuck", ends_while_stuck},
+                                     {"less-memory", works_in_less_memory},
+                                     {"no-memory", memory_runs_out},
+                                     {"budget", driver_sees_the_budget},
+                                     {"objects", no_objects_pile_up},
+                                     {"subnormals", flushing_spoils_nothing},
+                                     {0}};

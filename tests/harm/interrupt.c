@@ -3,17 +3,22 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { SIGNALS_WANTED = 200, SIGNAL_MICROSECONDS = 500 };
 
+/* Argument: "start" or "call". */
 static bool interrupt_a_call(void)
 {
     signal(SIGINT, SIG_DFL); /* shells start background jobs with it ignored */
     keep_calling();
-    await_device_call();
+    if (strcmp(text_argument(0), "start") == 0)
+        await_driver_loading();
+    else
+        await_device_call();
     kill(getpid(), SIGINT);
     pause();
     return false;

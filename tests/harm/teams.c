@@ -40,9 +40,9 @@ static bool every_routine_is_shared(void)
 /* Argument: the device that TEST_LAYER slows down. */
 static bool faster_device_does_more(void)
 {
-    const blas_case test = square_case("dgemm", 2 * ORDER);
-    const long slower = number_argument(0);
-    long results[2];
+    const blas_case test = square_case("dgemm", ORDER + ORDER);
+    const bool slower = number_argument(0);
+    long results[2] = {0};
     return right_on_device() && runs_on_both(&test, results) &&
            (results[slower] < results[!slower] ||
             complain("the shares were %ld and %ld bytes", results[0], results[1]));

@@ -2,7 +2,10 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
+#include <glob.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { MOST_CALLERS = 64, SMALL_STACK_BYTES = 128 << 10 };
 
@@ -73,4 +76,35 @@ static bool openmp(void)
     return all_run_on_device(run_in_openmp_region);
 }
 
-const scenario thread_scenarios[] = {{"small-stacks", small_stacks}, {"openmp", openmp}, {0}};
+static size_t count_copy_threads(void)
+{
+    glob_t names;
+    size_t count = 0;
+    require(glob("/proc/self/task/*/comm", 0, NULL, &names) == 0, "/proc");
+    for (size_t i = 0; i < names.gl_pathc; i++) {
+        char name[32] = "";
+        FILE *file = fopen(names.gl_pathv[i], "r");
+        if (!file)
+            continue;
+        count += fgets(name, sizeof name, file) && strcmp(name, "shuntblas-copy\n") == 0;
+        fclose(file);
+    }
+    globfree(&names);
+    return count;
+}
+
+/* Argument: how many cores the program keeps to. One of them goes to the device's own thread. */
+static bool follows_affinity(void)
+{
+    cpu_set_t mask;
+    const int cores = (int)number_argument(0);
+    sched_getaffinity(0, sizeof mask, &mask);
+    for (size_t core = 0; CPU_COUNT(&mask) > cores; core++)
+        CPU_CLR(core, &mask);
+    require(sched_setaffinity(0, sizeof mask, &mask) == 0, "an affinity mask");
+    return right_on_device() &&
+           (count_copy_threads() < (size_t)cores || complain("there are too many copy threads"));
+}
+
+const scenario thread_scenarios[] = {
+    {"small-stacks", small_stacks}, {"openmp", openmp}, {"affinity", follows_affinity}, {0}};
