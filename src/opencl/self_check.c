@@ -156,8 +156,14 @@ enum verdict self_check(struct device *device, const struct kernel_choice *kerne
                                           {.routine = TRSM}};
     enum verdict verdict = CHECK_RIGHT;
     device->is_on_trial = true;
-    for (int i = 0; i < COUNT_OF(trials) && verdict == CHECK_RIGHT; i++)
+    for (int i = 0; i < COUNT_OF(trials) && verdict == CHECK_RIGHT; i++) {
         verdict = run_trial(device, kernel, &trials[i]);
+        if (verdict == CHECK_NOT_RUN && !device->is_dropped &&
+            fault_is_lack_of_memory(&device->fault) && device->budget > MIB) {
+            device->budget = MIB;
+            verdict = run_trial(device, kernel, &trials[i]);
+        }
+    }
     device->is_on_trial = false;
     return verdict;
 }
