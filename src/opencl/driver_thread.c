@@ -65,8 +65,10 @@ enum task_end driver_thread_wait(struct driver_thread *thread, nanoseconds patie
     for (nanoseconds silence = 0; silence < patience; spin = 0) {
         const unsigned heartbeat = atomic_load(&thread->heartbeat);
         const nanoseconds start = clock_now();
-        if (bell_wait(&thread->finished, before, spin, WATCH_EVERY))
+        if (bell_wait(&thread->finished, before, spin, WATCH_EVERY)) {
+            exit_guard_stand_aside();
             return thread->has_run ? TASK_RAN : TASK_SKIPPED;
+        }
         /* Time that the whole process spent stopped is not the driver's fault. */
         silence += smaller(clock_now() - start, 2 * WATCH_EVERY);
         if (atomic_load(&thread->heartbeat) != heartbeat)

@@ -4,6 +4,7 @@
    registers the handler again and again for as long as something compiles. */
 #include "opencl/exit_guard.h"
 
+#include "base/clock.h"
 #include "base/thread.h"
 
 #include <pthread.h>
@@ -16,10 +17,15 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *dso
 
 enum { TICK_MICROSECONDS = 1000, PATIENCE_TICKS = 30000 };
 
+/* Exit is usually over long before. If not, a handler may be waiting for one of those threads. */
+#define STANDING_ASIDE (2 * SECOND)
+
 static atomic_int working;   /* entries not yet left */
 static atomic_int compiling; /* those of them that compile */
 static atomic_bool exiting;
+static _Atomic nanoseconds stand_aside_until = INT64_MAX;
 static _Thread_local int own_entries;
+static _Thread_local bool runs_exit;
 
 /* Held while registering and across fork, so that no child inherits glibc's handler list locked. */
 static pthread_mutex_t registration = PTHREAD_MUTEX_INITIALIZER;
@@ -39,8 +45,11 @@ static void await_none(const atomic_int *entries)
 
 static void on_process_exit(void)
 {
-    if (!atomic_exchange(&exiting, true))
-        await_none(&working);
+    runs_exit = true;
+    if (atomic_exchange(&exiting, true))
+        return;
+    await_none(&working);
+    atomic_store(&stand_aside_until, clock_now() + STANDING_ASIDE);
 }
 
 /* This also runs when only the thread ends, so it cannot conclude that the process is exiting. */
@@ -134,6 +143,12 @@ bool exit_guard_exiting(void)
     return atomic_load(&exiting);
 }
 
+void exit_guard_stand_aside(void)
+{
+    while (exit_guard_exiting() && !runs_exit && clock_now() < atomic_load(&stand_aside_until))
+        usleep(TICK_MICROSECONDS);
+}
+
 void exit_guard_write_off(bool compiles)
 {
     if (compiles) {
@@ -147,5 +162,6 @@ void exit_guard_forget(void)
 {
     atomic_store(&working, 0);
     atomic_store(&compiling, 0);
+    atomic_store(&stand_aside_until, exit_guard_exiting() ? 0 : INT64_MAX);
     keeper_runs = false;
 }

@@ -20,6 +20,10 @@ void exit_guard_leave(bool compiles);
 /* Long work polls this and stops early. */
 bool exit_guard_exiting(void);
 
+/* While another thread runs exit, holds this one back for a moment. Work that exit has taken off a
+   device would otherwise go to the CPU BLAS just as that library's destructor frees its buffers. */
+void exit_guard_stand_aside(void);
+
 /* Leaves on behalf of a thread that is stuck for good, and that must then never leave itself. */
 void exit_guard_write_off(bool compiles);
 

@@ -51,8 +51,10 @@ static struct decision decide(const struct call *call, struct cpu_library *libra
         return (struct decision){.reason = REASON_ROUNDING};
     if (!library || library->width == WIDTH_UNKNOWN || !cpu_can_finish(library, call))
         return (struct decision){.reason = REASON_LIBRARY};
-    if (exit_guard_exiting())
+    if (exit_guard_exiting()) {
+        exit_guard_stand_aside();
         return (struct decision){.reason = REASON_NO_DEVICE};
+    }
 
     exit_guard_watch_thread();
     pthread_mutex_lock(&deciding);

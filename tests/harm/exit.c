@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -60,6 +61,32 @@ static bool first_use_in_handler(void)
     return atexit(call_in_handler) == 0;
 }
 
+static pthread_t worker;
+static atomic_bool worker_must_stop;
+
+static void *work_until_stopped(void *unused)
+{
+    while (!worker_must_stop)
+        call_in_handler();
+    call_in_handler();
+    return unused;
+}
+
+static void stop_worker(void)
+{
+    worker_must_stop = true;
+    pthread_join(worker, NULL);
+}
+
+/* As the destructor of a static thread pool does. */
+static bool handler_joins_caller(void)
+{
+    atexit(stop_worker);
+    worker = start_thread(work_until_stopped, NULL);
+    await_device_call();
+    return true;
+}
+
 static void *call_through_handle(void *right)
 {
     void *library = dlopen(text_argument(0), RTLD_NOW);
@@ -92,5 +119,6 @@ const scenario exit_scenarios[] = {{"exit-during-start", exit_during_start},
                                    {"exit-during-warm-up", exit_during_warm_up},
                                    {"exit-handlers", handlers_around_use},
                                    {"first-use-in-exit-handler", first_use_in_handler},
+                                   {"handler-joins-caller", handler_joins_caller},
                                    {"dlclose", open_and_close},
                                    {0}};
