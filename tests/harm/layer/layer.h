@@ -11,7 +11,8 @@
    Bad kernels:
      bad-builds=N    the first N builds fail
      bad-programs=N  in the first N programs, launches do half their work...
-     kernel=NAME     ...but only those of this kernel
+     kernel=NAME     ...but only those of this kernel...
+     spared=N        ...and not in the first N of those programs
    A fault at the Nth call from now:
      fail=N          it returns an error
      late=N          its event ends in an error; only calls that make an event count

@@ -36,6 +36,7 @@ static bool take_option(layer_options *next, const char *name, const char *value
                  {"slow", .number = &next->slow},
                  {"bad-builds", .number = &next->bad_builds},
                  {"bad-programs", .number = &next->bad_programs},
+                 {"spared", .number = &next->spared},
                  {"device", .number = &next->device},
                  {"kernel", .text = next->kernel},
                  {"call", .text = next->call},

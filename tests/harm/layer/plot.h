@@ -11,7 +11,7 @@ typedef enum { NO_FAULT, FAIL, LATE, STALL, BLOCK } fault_kind;
 
 typedef struct {
     bool gpu, no_fp64, no_rounding, flush, lasting, drains, shortage, all_arguments;
-    long memory, slow, bad_builds, bad_programs, position, device;
+    long memory, slow, bad_builds, bad_programs, spared, position, device;
     fault_kind fault;
     char kernel[32], call[32];
 } layer_options;

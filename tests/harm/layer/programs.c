@@ -22,7 +22,7 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
         return injected();
     if (build <= chosen.bad_builds)
         return CL_BUILD_PROGRAM_FAILURE;
-    mark(program, build <= chosen.bad_programs ? FAIL : NO_FAULT);
+    mark(program, build > chosen.spared && build <= chosen.bad_programs ? FAIL : NO_FAULT);
     char flags[4096];
     snprintf(flags, sizeof flags, "%s%s", given ? given : "",
              chosen.flush ? " -cl-denorms-are-zero" : "");
