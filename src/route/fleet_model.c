@@ -19,6 +19,7 @@
 struct entry {
     uint64_t key;
     bool is_loaded, is_confirmed;
+    bool is_passing; /* the model says nothing that a later run should believe */
     struct fleet_model model;
 };
 
@@ -134,9 +135,11 @@ const struct fleet_model *fleet_model_confirm(enum precision precision, bool als
         return model;
     fleet_warm_up(precision, also_cpus);
     fleet_lock();
-    if ((!model->is_known || model->fingerprint != fingerprint(fleet_open())) &&
-        measure(model, precision, also_cpus) && keep)
-        cache_store("devices", entry->key, model, sizeof *model);
+    if (!model->is_known || model->fingerprint != fingerprint(fleet_open())) {
+        entry->is_passing = !measure(model, precision, also_cpus);
+        if (keep && !entry->is_passing)
+            cache_store("devices", entry->key, model, sizeof *model);
+    }
     fleet_unlock();
     entry->is_confirmed = true;
     return model;
@@ -156,7 +159,7 @@ void fleet_model_refine(enum precision precision, bool also_cpus, bool keep)
     fleet_unlock();
     model->is_refined = true;
     log_line(LOG_DEBUG, "refined the devices' model for %cgemm", precision_letter(precision));
-    if (keep && fleet->count > 0)
+    if (keep && !entry->is_passing)
         cache_store("devices", entry->key, model, sizeof *model);
 }
 
