@@ -1,10 +1,6 @@
 #include "tool/tune/climb.h"
 
-#include "route/cost.h"
-#include "tool/tune/progress.h"
-
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define EFFORT (20 * MILLISECOND)
@@ -13,7 +9,6 @@
    call, whose shapes also differ more. */
 #define HOPELESS_KERNEL 1.08
 #define HOPELESS_CALL 1.25
-#define CLEAR_WIN 0.8
 #define CLOSE_ENOUGH 1.1
 
 struct trial contest_trial(const struct contest *contest, const struct setup *holder)
@@ -28,39 +23,9 @@ struct trial contest_trial(const struct contest *contest, const struct setup *ho
                               contest->measure == MEASURE_CALL ? HOPELESS_CALL : HOPELESS_KERNEL};
 }
 
-double result_ratio(const struct result *result)
-{
-    if (result->ending != ENDED_WELL)
-        return INFINITY;
-    double product = 1;
-    for (int i = 0; i < result->shape_count; i++)
-        product *= result->seconds[CHALLENGER][i] / result->seconds[HOLDER][i];
-    return pow(product, 1.0 / result->shape_count);
-}
-
-static void print_duel(const struct session *session, const struct trial *trial,
-                       const struct result *result)
-{
-    progress_clear();
-    printf("%6.1f s, %s: %s: ", session->spent_seconds, session->activity,
-           candidate_differences(&trial->setups[CHALLENGER], &trial->setups[HOLDER]).text);
-    const int last = result->shape_count - 1;
-    if (result->ending != ENDED_WELL)
-        printf("it %s\n", ending_phrases[result->ending]);
-    else if (trial->measure == MEASURE_PACK)
-        printf("%.3fx the speed\n", 1 / result_ratio(result));
-    else
-        printf("%.3fx the speed, %.0f GFLOP/s %s\n", 1 / result_ratio(result),
-               shape_flops(&trial->list.shapes[last]) / result->seconds[CHALLENGER][last] / 1e9,
-               trial->measure == MEASURE_CALL ? "with copies" : "alone");
-    fflush(stdout);
-}
-
 static double run_duel(struct session *session, const struct trial *trial)
 {
     const struct result result = session_try(session, trial);
-    if (session->aims.is_verbose)
-        print_duel(session, trial, &result);
     return result_ratio(&result);
 }
 
@@ -72,7 +37,7 @@ double contest_duel(const struct contest *contest, const struct setup *holder,
     struct trial trial = contest_trial(contest, holder);
     trial.setups[trial.setup_count++] = *challenger;
     const double ratio = run_duel(contest->session, &trial);
-    if (ratio >= contest->margin || ratio < CLEAR_WIN)
+    if (ratio >= contest->margin)
         return ratio;
     trial.effort *= 2;
     return fmax(ratio, run_duel(contest->session, &trial));

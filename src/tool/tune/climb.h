@@ -29,10 +29,8 @@ struct climb {
 /* A trial of one setup, to which a challenger may be added. */
 struct trial contest_trial(const struct contest *contest, const struct setup *holder);
 
-/* The geometric mean of the challenger's times over the holder's. Infinite after a failure. */
-double result_ratio(const struct result *result);
-
-/* That ratio, for a duel. A narrow win has to be repeated, and then the worse ratio counts. */
+/* The challenger's time over the holder's. A win has to be repeated, and then the worse
+ * ratio counts. */
 double contest_duel(const struct contest *contest, const struct setup *holder,
                     const struct setup *challenger);
 

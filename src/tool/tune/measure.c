@@ -6,7 +6,7 @@
 #include "tool/tune/capacity.h"
 #include "tool/workload.h"
 
-enum { MOST_TURNS = 200, LEAST_CALLS = 3, STEP_REPEATS = 3 };
+enum { MOST_TURNS = 200, LEAST_CALLS = 3, LEAST_STEP_TURNS = 2, STEP_REPEATS = 3 };
 
 /* Calls this many times longer than the effort are not repeated. */
 enum { OVERTIME = 10 };
@@ -59,7 +59,7 @@ static enum ending take_turn(struct device *device, const struct trial *trial, e
 
 static bool wants_more(const struct trial *trial, int timed_turns, nanoseconds spent)
 {
-    const int least = trial->measure == MEASURE_CALL ? LEAST_CALLS : 1;
+    const int least = trial->measure == MEASURE_CALL ? LEAST_CALLS : LEAST_STEP_TURNS;
     return timed_turns < 1 || spent < trial->effort * (timed_turns < least ? OVERTIME : 1);
 }
 
@@ -93,7 +93,7 @@ static enum ending time_shape(struct device *device, const struct trial *trial, 
 
 struct result measure_trial(struct device *device, const struct trial *trial)
 {
-    struct result result = {ENDED_WELL};
+    struct result result = {.ending = ENDED_WELL};
     if (trial->measure == MEASURE_CAPACITY &&
         !capacity_measure(device, trial->precision, &result.capacity))
         result.ending = ENDED_IN_FAULT;

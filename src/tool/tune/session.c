@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "profile/keys.h"
 #include "tool/command.h"
+#include "tool/tune/commentary.h"
 #include "tool/tune/progress.h"
 #include "tool/tune/shapes.h"
 
@@ -18,14 +19,6 @@
 #define LEAST_PATIENCE_SECONDS 8.0
 /* For what the run cannot do without. */
 #define LONG_PATIENCE_SECONDS 120.0
-
-const char *const ending_phrases[ENDING_COUNT] = {
-    [ENDED_UNUSABLE] = "did not build, or failed its self-check",
-    [ENDED_WRONG] = "gave a wrong result",
-    [ENDED_IN_FAULT] = "met a device error",
-    [ENDED_IN_CRASH] = "crashed",
-    [ENDED_LATE] = "timed out",
-    [ENDED_WITH_TUNER] = "was running when the tuner was stopped"};
 
 bool session_tunes_precision(const struct session *session, enum precision precision)
 {
@@ -77,20 +70,16 @@ bool session_has_time(const struct session *session, bool needs_build)
     return session->spent_seconds + expected / 2 < session->deadline;
 }
 
-static struct entry run(struct session *session, const struct trial *trial, struct entry entry,
-                        double patience_seconds)
+static void run(struct session *session, const struct trial *trial, struct entry *entry,
+                double patience_seconds)
 {
-    /* On the disk first, in case the candidate takes the whole machine down. */
-    entry.result.ending = ENDED_WITH_TUNER;
-    if (entry.candidate_key)
-        journal_add(&session->journal, entry);
-    progress_set(session->activity, session->spent_seconds, session->aims.seconds);
-    entry.result = worker_run(&session->worker, trial, patience_seconds);
-    entry.cost_seconds = seconds_since(session->last_trial_end);
+    if (!session->aims.is_verbose)
+        progress_set(session->activity, session->spent_seconds, session->aims.seconds);
+    entry->result = worker_run(&session->worker, trial, patience_seconds);
+    entry->cost_seconds = seconds_since(session->last_trial_end);
     session->last_trial_end = clock_now();
-    if (entry.candidate_key || entry.result.ending == ENDED_WELL)
-        journal_add(&session->journal, entry);
-    return entry;
+    if (entry->candidate_key || entry->result.ending == ENDED_WELL)
+        journal_add(&session->journal, *entry);
 }
 
 /* The cost is 0 for a trial that this run has already counted. */
@@ -101,13 +90,24 @@ static struct entry recall_or_run(struct session *session, const struct trial *t
                           .candidate_key = candidate_key,
                           .result.ending = journal_verdict(&session->journal, candidate_key)};
     struct note *const note = journal_find(&session->journal, entry.trial_key);
+    const bool is_new = !note && entry.result.ending == ENDED_WELL;
+    const bool is_shown = session->aims.is_verbose && candidate_key &&
+                          trial->setup_count == ROLE_COUNT && !(note && note->is_counted);
     if (note) {
         entry = note->entry;
         entry.cost_seconds = note->is_counted ? 0 : entry.cost_seconds;
         note->is_counted = true;
-    } else if (entry.result.ending == ENDED_WELL) {
-        entry = run(session, trial, entry, patience_seconds);
+    } else if (is_new && candidate_key) {
+        /* On the disk first, in case the candidate takes the whole machine down. */
+        entry.result.ending = ENDED_WITH_TUNER;
+        journal_add(&session->journal, entry);
     }
+    if (is_shown)
+        commentary_begin(session->spent_seconds, session->activity, trial);
+    if (is_new)
+        run(session, trial, &entry, patience_seconds);
+    if (is_shown)
+        commentary_end(trial, &entry.result);
     session->spent_seconds += entry.cost_seconds;
     return entry;
 }
@@ -142,5 +142,5 @@ struct result session_measure(struct session *session, const struct trial *trial
         return result;
     progress_clear();
     quit(EXIT_FAILURE, "%s %s in %s precision; SHUNTBLAS_LOG=debug may say more", what,
-         ending_phrases[result.ending], real_precision_names[trial->precision]);
+         commentary_on_failure(result.ending), real_precision_names[trial->precision]);
 }

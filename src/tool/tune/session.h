@@ -29,9 +29,6 @@ struct session {
     char activity[32];
 };
 
-/* How a failed trial ended, to follow "it". */
-extern const char *const ending_phrases[ENDING_COUNT];
-
 bool session_tunes_precision(const struct session *session, enum precision precision);
 bool session_tunes_class(const struct session *session, enum shape_class shape_class);
 

@@ -34,21 +34,30 @@ static struct setup switched(const struct session *session, enum precision preci
     return setup;
 }
 
-/* Complex calls run on the same kernels, so these must also build and be right for them. */
-static void adopt_code(struct session *session, enum precision precision,
-                       enum shape_class shape_class, const struct kernel_code *code)
+static bool is_held(const struct session *session, enum precision precision,
+                    enum shape_class shape_class, const struct kernel_code *code)
 {
-    struct kernel_code *const held = &session->best.kernels[precision][shape_class].code;
-    if (memcmp(held, code, sizeof *code) == 0 ||
-        kernel_problem(code, precision, &session->worker.traits))
-        return;
+    return memcmp(&session->best.kernels[precision][shape_class].code, code, sizeof *code) == 0;
+}
+
+/* Complex calls run on the same kernels, so these must also build and be right for them. */
+static bool code_works(struct session *session, enum precision precision,
+                       const struct kernel_code *code)
+{
     struct trial check = {.measure = MEASURE_NOTHING,
                           .precision = precision,
                           .setup_count = 1,
                           .setups = {setup_of(&session->best, precision, CLASS_LARGE)}};
     check.setups[HOLDER].kernel.code = *code;
-    if (session_try(session, &check).ending == ENDED_WELL)
-        *held = *code;
+    return !kernel_problem(code, precision, &session->worker.traits) &&
+           session_try(session, &check).ending == ENDED_WELL;
+}
+
+static void adopt_code(struct session *session, enum precision precision,
+                       enum shape_class shape_class, const struct kernel_code *code)
+{
+    if (!is_held(session, precision, shape_class, code) && code_works(session, precision, code))
+        session->best.kernels[precision][shape_class].code = *code;
 }
 
 static struct setup climbed(const struct contest *contest, const struct setup *start,
@@ -119,15 +128,21 @@ void tune_multiply(struct session *session, enum precision precision, enum shape
 {
     struct setup seeds[FAMILY_COUNT + 2];
     const int seed_count = list_seeds(session, precision, shape_class, seeds);
-    if (seed_count == 0)
+    /* The first holder has won no duel, so unless it is in use, it must be shown to work. */
+    int first = 0;
+    while (first < seed_count &&
+           !is_held(session, precision, shape_class, &seeds[first].kernel.code) &&
+           !code_works(session, precision, &seeds[first].kernel.code))
+        first++;
+    if (first == seed_count)
         return;
     /* A kernel alone is judged on the two largest shapes, which fill the device. */
     struct contest alone = contest_in(session, precision, shape_class, MEASURE_MULTIPLY);
     if (alone.list.count == MOST_SHAPES)
         alone.list = (struct shape_list){2, {alone.list.shapes[1], alone.list.shapes[2]}};
     struct climb climb;
-    climb_begin(&climb, &alone, &seeds[0]);
-    for (int i = 1; i < seed_count; i++)
+    climb_begin(&climb, &alone, &seeds[first]);
+    for (int i = first + 1; i < seed_count; i++)
         climb_offer(&climb, &seeds[i]);
     climb_by(&climb, multiply_moves);
 

@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "profile/profile.h"
 
+#include <math.h>
+
 enum { MOST_SHAPES = 3 };
 
 /* All of a profile that bears on the calls of one precision and class. */
@@ -66,5 +68,16 @@ struct result {
     double seconds[ROLE_COUNT][MOST_SHAPES];
     struct capacity capacity;
 };
+
+/* The geometric mean of the challenger's times over the holder's. Infinite after a failure. */
+static inline double result_ratio(const struct result *result)
+{
+    if (result->ending != ENDED_WELL)
+        return INFINITY;
+    double product = 1;
+    for (int i = 0; i < result->shape_count; i++)
+        product *= result->seconds[CHALLENGER][i] / result->seconds[HOLDER][i];
+    return pow(product, 1.0 / result->shape_count);
+}
 
 #endif
