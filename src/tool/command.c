@@ -66,6 +66,13 @@ static _Noreturn void refuse(const struct command *command, const char *what, co
     quit(EXIT_USAGE, "'%s' %s; see 'shuntblas %s --help'", what, problem, command->name);
 }
 
+static _Noreturn void refuse_option(const struct command *command, int code, const char *problem)
+{
+    char option[32];
+    snprintf(option, sizeof option, "--%s", command->options[code - FIRST_CODE].name);
+    refuse(command, option, problem);
+}
+
 int command_run(const struct command *command, int count, char **words)
 {
     struct option table[MOST_OPTIONS + 2] = {{help_option.name, no_argument, NULL, 'h'}};
@@ -80,10 +87,9 @@ int command_run(const struct command *command, int count, char **words)
         if (code == 'h')
             return print_help(command);
         if (code == ':' || (optarg && !*optarg))
-            refuse(command, command->options[(code == ':' ? optopt : code) - FIRST_CODE].name,
-                   "needs a value");
+            refuse_option(command, code == ':' ? optopt : code, "needs a value");
         if (code == '?' && optopt >= FIRST_CODE)
-            refuse(command, command->options[optopt - FIRST_CODE].name, "takes no value");
+            refuse_option(command, optopt, "takes no value");
         if (code == '?')
             refuse(command, optopt ? (char[]){'-', (char)optopt, 0} : words[optind - 1],
                    "is not an option");

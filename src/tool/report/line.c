@@ -98,7 +98,7 @@ static void read_summary(char *rest, struct log_entry *entry)
 struct log_entry line_read(char *line, bool has_newline)
 {
     static const char mark[] = "shuntblas[";
-    struct log_entry entry = {LINE_OTHER};
+    struct log_entry entry = {.kind = LINE_OTHER};
     /* A launcher's label, or an unfinished line of the program's, may stand before the mark. */
     char *rest = strcasestr(line, mark);
     if (!rest)
