@@ -31,7 +31,8 @@ const char *shuntblas_version(void);
 
 shuntblas_mode shuntblas_get_mode(void);
 
-/* Overrides SHUNTBLAS_MODE for later calls from all threads. Returns 0, or -1 for an unknown mode. */
+/* Overrides SHUNTBLAS_MODE for later calls from all threads. Returns 0, or -1 for an unknown mode.
+ */
 int shuntblas_set_mode(shuntblas_mode mode);
 
 /* Returns 0 for an unknown counter. Counting costs time, so SHUNTBLAS_CPU_CALLS is complete only

@@ -41,8 +41,10 @@ def _build_summa():
 def _mpirun(ranks, variables, command, folder=None):
     """Gives each rank an equal share of the cores. Only the ranks get the variables."""
     threads = max(1, len(os.sched_getaffinity(0)) // ranks)
-    settings = (f"{name}={value}"
-                for name, value in ({"OPENBLAS_NUM_THREADS": threads} | variables).items())
+    variables = {"OPENBLAS_NUM_THREADS": threads} | variables
+    if drivers := os.environ.get("OCL_ICD_FILENAMES"):  # mpirun may pass on only the first
+        variables["OCL_ICD_FILENAMES"] = drivers
+    settings = (f"{name}={value}" for name, value in variables.items())
     return launch.output_of(
         ["mpirun", "--bind-to", "none", "-np", ranks, "env", *settings, *command], OPEN_MPI, folder)
 

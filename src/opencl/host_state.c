@@ -11,8 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Nothing records who set a variable, so only those that drivers are known to set are put back. */
-static const char *const driver_variables[] = {"HWLOC_PLUGINS_PATH", "ZES_ENABLE_SYSMAN"};
+/* Nothing records who set a variable, so only those that drivers are known to set are put back.
+   Some ICD loaders split their two lists in place, which cuts each off after its first item. */
+static const char *const driver_variables[] = {"HWLOC_PLUGINS_PATH", "ZES_ENABLE_SYSMAN",
+                                               "OCL_ICD_FILENAMES", "OPENCL_LAYERS"};
 
 enum {
     VARIABLE_COUNT = sizeof driver_variables / sizeof *driver_variables,

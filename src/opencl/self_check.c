@@ -83,7 +83,7 @@ static struct shape trial_shape(const struct program *program, const struct tria
     struct shape shape = {GEMM, program->precision,
                           (trial->direct ? direct_tile : kernel_tile(code, LEFT)) + 3,
                           (trial->direct ? direct_tile : kernel_tile(code, RIGHT)) + 5,
-                          trial->split ? 2 * LEAST_SLICE_DEPTH + 3 : 64 + 3};
+                          trial->split ? 3 * LEAST_SLICE_DEPTH + 3 : 64 + 3};
     if (trial->routine == TRSM) {
         shape.m = shape.k = smaller(code->solve_rows, 64) + 3;
         shape.n = code->solve_cols + 1;
@@ -114,17 +114,24 @@ static struct call trial_call(const struct shape *shape, const struct trial *tri
     return call;
 }
 
+static enum verdict run_call(struct device *device, const struct call *call,
+                             const struct limits *limits)
+{
+    struct executor *const executor = &device->executor;
+    const bool fits = plan_make(&executor->plan, call, call_region(call), limits);
+    if (!succeeded(&device->fault, fits ? CL_SUCCESS : CL_INVALID_BUFFER_SIZE, "checking a kernel"))
+        return CHECK_NOT_RUN;
+    executor->start(executor);
+    if (executor->finish(executor).outcome != OUTCOME_DONE)
+        return CHECK_NOT_RUN;
+    return is_right(call) ? CHECK_RIGHT : CHECK_WRONG;
+}
+
 static enum verdict run_trial(struct device *device, const struct kernel_choice *kernel,
                               const struct trial *trial)
 {
     const struct shape shape = trial_shape(device->program, trial);
     const int64_t longest = larger(larger(shape.m, shape.n), shape.k);
-    const int64_t matrix_bytes = longest * longest * element_bytes(shape.precision);
-    char *const memory = calloc(3, (size_t)matrix_bytes);
-    if (!succeeded(&device->fault, memory ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY,
-                   "checking a kernel"))
-        return CHECK_NOT_RUN;
-    const struct call call = trial_call(&shape, trial, memory, matrix_bytes);
 
     /* Limits that reach the accumulating and the splitting paths at this small size. */
     struct limits limits = device_limits(device, kernel);
@@ -133,17 +140,14 @@ static enum verdict run_trial(struct device *device, const struct kernel_choice 
     limits.kernel.launch_depth = trial->split ? LONGEST_RUN : 64;
     limits.kernel.groups_per_unit = trial->split ? 32 : 0;
 
-    struct executor *const executor = &device->executor;
-    enum verdict verdict = CHECK_NOT_RUN;
-    if (succeeded(&device->fault,
-                  plan_make(&executor->plan, &call, call_region(&call), &limits)
-                      ? CL_SUCCESS
-                      : CL_INVALID_BUFFER_SIZE,
-                  "checking a kernel")) {
-        executor->start(executor);
-        if (executor->finish(executor).outcome == OUTCOME_DONE)
-            verdict = is_right(&call) ? CHECK_RIGHT : CHECK_WRONG;
+    const int64_t matrix_bytes = longest * longest * element_bytes(shape.precision);
+    char *const memory = calloc(3, (size_t)matrix_bytes);
+    if (!memory) {
+        succeeded(&device->fault, CL_OUT_OF_HOST_MEMORY, "checking a kernel");
+        return CHECK_NOT_RUN;
     }
+    const struct call call = trial_call(&shape, trial, memory, matrix_bytes);
+    const enum verdict verdict = run_call(device, &call, &limits);
     free(memory);
     return verdict;
 }

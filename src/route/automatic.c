@@ -29,7 +29,8 @@ struct question {
     const struct call *call;
     struct shape shape;
     const struct load *load;
-    bool is_alone; /* so that timings can be trusted, and kept */
+    bool is_alone;   /* so that timings can be trusted, and kept */
+    double crowding; /* how many times longer the CPU takes for the other calls in it */
     struct cpu_model *cpu;
     const struct fleet_model *fleet;
     bool takes[MOST_DEVICES];
@@ -56,17 +57,18 @@ static bool refine_if_close(const struct question *question, const struct decisi
                             bool is_warm)
 {
     const double ratio = decision->lineup.seconds / decision->cpu_estimate;
-    if (!question->fleet->is_known || ratio < CLOSE_FROM || ratio > CLOSE_UP_TO)
+    if (!question->is_alone || !question->fleet->is_known || ratio < CLOSE_FROM ||
+        ratio > CLOSE_UP_TO)
         return false;
     /* The devices first: after a call, the CPU BLAS's threads spin for a while. */
     const bool for_fleet = is_warm && !question->fleet->is_refined &&
                            ledger_spend(&ledger, REFINEMENT_SECONDS * question->fleet->count);
     if (for_fleet)
-        fleet_model_refine(question->shape.precision, false, question->is_alone);
+        fleet_model_refine(question->shape.precision);
     const bool for_cpu =
         !question->cpu->record.cost.is_refined && ledger_spend(&ledger, REFINEMENT_SECONDS);
     if (for_cpu)
-        cpu_model_refine(question->cpu, question->is_alone);
+        cpu_model_refine(question->cpu);
     return for_cpu || for_fleet;
 }
 
@@ -103,15 +105,14 @@ static enum reason warm_up(const struct question *question, const struct decisio
 /* Other callers slow both sides: they queue for the devices, and compete for the cores. */
 static bool is_too_busy(const struct question *question, const struct decision *decision)
 {
-    static int cores;
-    if (question->is_alone)
-        return false;
-    cores = cores ? cores : node_cores();
-    const double crowding =
-        fmax((question->load->cpu_calls + 1.0) * question->cpu->threads / cores, 1);
     return (decision->lineup.cpu_helps && question->load->cpu_calls > 0) ||
            question->load->device_seconds + decision->lineup.seconds >=
-               crowding * decision->cpu_estimate;
+               question->crowding * decision->cpu_estimate;
+}
+
+static double crowding(const struct cpu_model *cpu, int calls)
+{
+    return fmax(calls * fmin((double)cpu->threads / cpu->cores, 1), 1);
 }
 
 static bool note_work(struct question *question)
@@ -119,7 +120,7 @@ static bool note_work(struct question *question)
     const struct cpu_record *const record = &question->cpu->record;
     const double rate_before = record->cost.flops_per_second;
     cpu_model_note_work(question->cpu, (double)shape_multiply_adds(&question->shape),
-                        question->is_alone);
+                        question->crowding, question->is_alone);
     /* Small probes understate the rate, and so overstated the time so far. */
     if (rate_before > 0)
         ledger.alone *= rate_before / record->cost.flops_per_second;
@@ -140,14 +141,17 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
                                 .load = load,
                                 .is_alone = others == 0,
                                 .cpu = cpu_model_for(library, call->precision)};
-    if (!question.cpu || !note_work(&question))
+    if (!question.cpu)
+        return (struct decision){.reason = REASON_NOT_YET};
+    question.crowding = crowding(question.cpu, load->cpu_calls + 1);
+    if (!note_work(&question))
         return (struct decision){.reason = REASON_NOT_YET};
     question.fleet = fleet_model_for(call->precision, false);
     for (int i = 0; i < MOST_DEVICES; i++)
         question.takes[i] = true;
 
-    /* Calls that run side by side add less to the program's time. */
-    const double weight = 1.0 / (others + 1);
+    /* Calls that run side by side, on cores of their own, add less to the program's time. */
+    const double weight = crowding(question.cpu, others + 1) / (others + 1);
     struct decision decision = estimate(&question);
     ledger.alone += weight * decision.cpu_estimate;
     if (warm_ups[call->precision].phase != WARM_UP_DONE) {
@@ -175,9 +179,9 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
 void automatic_prepare(struct cpu_library *library, enum precision precision)
 {
     if (!fleet_model_confirm(precision, false, true)->is_refined)
-        fleet_model_refine(precision, false, true);
+        fleet_model_refine(precision);
     struct cpu_model *const cpu = cpu_model_for(library, precision);
     if (cpu && !cpu->record.cost.is_refined)
-        cpu_model_refine(cpu, true);
+        cpu_model_refine(cpu);
     warm_ups[precision].phase = WARM_UP_DONE;
 }

@@ -35,12 +35,14 @@ struct cpu_model *cpu_model_for(struct cpu_library *library, enum precision prec
         return NULL;
     struct utsname host;
     uname(&host);
-    const int numbers[] = {(int)precision, threads, node_cores()};
-    const uint64_t key =
+    *model = (struct cpu_model){.next = models,
+                                .subject = {.library = library, .precision = precision},
+                                .threads = threads,
+                                .cores = node_cores()};
+    const int numbers[] = {(int)precision, threads, model->cores};
+    model->key =
         hash_text(hash_text(hash_bytes(0, numbers, sizeof numbers), library->path), host.nodename);
-    *model = (struct cpu_model){
-        models, {.library = library, .precision = precision}, threads, key, 0, {0}};
-    cache_load("cpu", key, &model->record, sizeof model->record);
+    cache_load("cpu", model->key, &model->record, sizeof model->record);
     return models = model;
 }
 
@@ -54,7 +56,7 @@ static void store(const struct cpu_model *model, bool keep)
         cache_store("cpu", model->key, &model->record, sizeof model->record);
 }
 
-void cpu_model_note_work(struct cpu_model *model, double multiply_adds, bool keep)
+void cpu_model_note_work(struct cpu_model *model, double multiply_adds, double crowding, bool keep)
 {
     struct cpu_record *const record = &model->record;
     const int64_t edge_before = record->probed_edge;
@@ -64,7 +66,7 @@ void cpu_model_note_work(struct cpu_model *model, double multiply_adds, bool kee
         const struct shape shape = {GEMM, model->subject.precision, edge, edge, edge};
         if ((double)shape_multiply_adds(&shape) * WORK_PER_PROBE > model->multiply_adds)
             break;
-        const double seconds = calibrate_cube(&model->subject, edge);
+        const double seconds = calibrate_cube(&model->subject, edge) / crowding;
         if (seconds == 0)
             break;
         record->probed_edge = edge;
@@ -80,9 +82,9 @@ void cpu_model_note_work(struct cpu_model *model, double multiply_adds, bool kee
         store(model, keep);
 }
 
-void cpu_model_refine(struct cpu_model *model, bool keep)
+void cpu_model_refine(struct cpu_model *model)
 {
-    cpu_model_note_work(model, INFINITY, false);
+    cpu_model_note_work(model, INFINITY, 1, false);
     if (model->record.probed_edge && calibrate_refine(&model->subject, &model->record.cost))
-        store(model, keep);
+        store(model, true);
 }

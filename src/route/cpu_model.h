@@ -7,7 +7,7 @@
 struct cpu_model {
     struct cpu_model *next;
     struct subject subject;
-    int threads;
+    int threads, cores;
     uint64_t key;
     double multiply_adds; /* that the program has asked for so far */
     struct cpu_record {
@@ -21,9 +21,11 @@ struct cpu_model {
 struct cpu_model *cpu_model_for(struct cpu_library *library, enum precision precision);
 
 /* Counts work that the program asks for, and measures the library's rate on as large a product as
-   is negligible beside all of that work. `keep` is false if other calls may disturb the timing. */
-void cpu_model_note_work(struct cpu_model *model, double multiply_adds, bool keep);
+   is negligible beside all of that work. Other calls under way are taken to slow the probe by
+   `crowding`; that is too rough to `keep` for later runs. */
+void cpu_model_note_work(struct cpu_model *model, double multiply_adds, double crowding, bool keep);
 
-void cpu_model_refine(struct cpu_model *model, bool keep);
+/* Needs the library to itself. */
+void cpu_model_refine(struct cpu_model *model);
 
 #endif

@@ -102,7 +102,7 @@ enum outcome fleet_run(const struct call *call, const struct lineup *lineup,
                        struct cpu_library *cpu)
 {
     struct team team = {.cpu = cpu};
-    int64_t plans_before[MOST_DEVICES];
+    int64_t plans_before[MOST_DEVICES] = {0};
     fleet_lock();
     for (int i = 0; i < fleet.count; i++) {
         plans_before[i] = fleet.devices[i]->plans_done;

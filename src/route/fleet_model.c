@@ -145,9 +145,10 @@ const struct fleet_model *fleet_model_confirm(enum precision precision, bool als
     return model;
 }
 
-void fleet_model_refine(enum precision precision, bool also_cpus, bool keep)
+void fleet_model_refine(enum precision precision)
 {
-    struct entry *const entry = entry_for(precision, also_cpus);
+    struct entry *const entry = entry_for(precision, false);
+    bool keep = !entry->is_passing;
     struct fleet_model *const model = &entry->model;
     const struct fleet *const fleet = fleet_open();
     fleet_lock();
@@ -159,7 +160,7 @@ void fleet_model_refine(enum precision precision, bool also_cpus, bool keep)
     fleet_unlock();
     model->is_refined = true;
     log_line(LOG_DEBUG, "refined the devices' model for %cgemm", precision_letter(precision));
-    if (keep && !entry->is_passing)
+    if (keep)
         cache_store("devices", entry->key, model, sizeof *model);
 }
 

@@ -23,8 +23,8 @@ const struct fleet_model *fleet_model_for(enum precision precision, bool also_cp
    false if other calls may disturb the timing. */
 const struct fleet_model *fleet_model_confirm(enum precision precision, bool also_cpus, bool keep);
 
-/* After fleet_model_confirm. */
-void fleet_model_refine(enum precision precision, bool also_cpus, bool keep);
+/* For auto mode, after fleet_model_confirm. Needs the machine to itself. */
+void fleet_model_refine(enum precision precision);
 
 /* Lists the models of the devices that are marked in `takes`, for a lineup. Returns how many. */
 int fleet_model_devices(const struct fleet_model *model, const bool takes[MOST_DEVICES],

@@ -19,7 +19,7 @@ static const struct cost_model *cpu_cost(enum precision precision)
     is_asked[precision] = true;
     if (library && (models[precision] = cpu_model_for(library, precision)) &&
         !models[precision]->record.cost.is_refined)
-        cpu_model_refine(models[precision], true);
+        cpu_model_refine(models[precision]);
     return models[precision] && models[precision]->record.probed_edge
                ? &models[precision]->record.cost
                : NULL;
@@ -30,7 +30,7 @@ static const struct fleet_model *fleet_cost(enum precision precision)
     if (!fleets[precision] &&
         !(fleets[precision] = fleet_model_for(precision, false))->is_refined) {
         fleet_model_confirm(precision, false, true);
-        fleet_model_refine(precision, false, true);
+        fleet_model_refine(precision);
     }
     return fleets[precision];
 }
