@@ -38,7 +38,13 @@ static bool refuse(struct reading *reading, const char *format, ...)
     return false;
 }
 
-/* Hands inih one line, without its indent, which inih would take for a continued value. */
+static bool starts_comment(const char *line, int at)
+{
+    return (line[at] == '#' || line[at] == ';') &&
+           (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t');
+}
+
+/* Hands inih one line, with no comment and no indent, which it would take for a continued value. */
 static char *next_line(char *line, int capacity, void *context)
 {
     struct reading *const reading = context;
@@ -54,8 +60,9 @@ static char *next_line(char *line, int capacity, void *context)
 
     while (begin < end && (*begin == ' ' || *begin == '\t'))
         begin++;
-    const bool is_comment = begin < end && (*begin == '#' || *begin == ';');
-    const int length = is_comment ? 0 : (int)(end - begin);
+    int length = 0;
+    while (begin + length < end && !starts_comment(begin, length))
+        length++;
     if (memchr(begin, '\0', (size_t)length))
         refuse(reading, "not UTF-8 text");
     else if (length >= capacity - 1)
