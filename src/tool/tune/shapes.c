@@ -7,11 +7,12 @@
 #include <math.h>
 
 enum {
-    LEAST_TOP_EDGE = 512,
+    LEAST_TOP_EDGE = 128,
     MOST_TOP_EDGE = 8192,
     LEAST_LARGE_EDGE = 1536,
     MOST_SMALL_EDGE = 1024,
     LEAST_DEEP_SIDE = 96,
+    LEAST_USEFUL_ORDER = 512,
     LEAST_THIN_LENGTH = 2048,
     THIN_WIDTH = 32
 };
@@ -46,7 +47,8 @@ struct shape shapes_member(enum precision precision, enum shape_class shape_clas
     struct shape shape = cube(GEMM, precision, edge);
     if (shape_class == CLASS_LARGE) {
         shape.m = shape.n = larger(edge, LEAST_LARGE_EDGE);
-        shape.k = round_up(work / (shape.m * shape.n) + (edge < shape.m), 128);
+        const int64_t depth = divide_up(work, shape.m * shape.n);
+        shape.k = round_up(depth, depth < 64 ? 16 : 128);
     } else if (shape_class == CLASS_DEEP) {
         shape.m = shape.n = larger(edge / 4, LEAST_DEEP_SIDE);
         shape.k = 64 * shape.m;
@@ -97,7 +99,8 @@ struct shape_list shapes_of_class(enum precision precision, enum shape_class sha
 
 struct shape_list shapes_for_solving(enum precision precision, int64_t top_edge)
 {
-    return (struct shape_list){1, {cube(TRSM, precision, larger(top_edge / 2, LEAST_TOP_EDGE))}};
+    return (struct shape_list){
+        1, {cube(TRSM, precision, larger(top_edge / 2, smaller(top_edge, LEAST_USEFUL_ORDER)))}};
 }
 
 struct shape_list shapes_for_direct(enum precision precision, int64_t top_edge)
