@@ -26,8 +26,9 @@ struct host_state {
     pthread_mutex_t lock;
     unsigned users;
     bool watched;
-    struct sigaction actions[NSIG]; /* the program's latest choice for each signal */
-    char *values[VARIABLE_COUNT];   /* NULL where unset */
+    struct sigaction actions[NSIG];     /* the program's latest choice for each signal */
+    char *values[VARIABLE_COUNT];       /* copies; NULL where unset */
+    const char *places[VARIABLE_COUNT]; /* where the values stood in the environment */
 };
 
 static struct host_state process_state = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -102,7 +103,7 @@ static void record(struct host_state *state)
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &state->actions[number]);
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
-        const char *value = getenv(driver_variables[i]);
+        const char *value = state->places[i] = getenv(driver_variables[i]);
         state->values[i] = value ? strdup(value) : NULL;
     }
 }
@@ -111,11 +112,15 @@ static void record(struct host_state *state)
 static void restore_variables(struct host_state *state)
 {
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
-        const char *value = getenv(driver_variables[i]);
-        if (value && !state->values[i])
+        char *const value = getenv(driver_variables[i]);
+        const char *const before = state->values[i];
+        const bool differs = value && (!before || strcmp(value, before) != 0);
+        if (differs && !before)
             unsetenv(driver_variables[i]);
-        else if (value && strcmp(value, state->values[i]) != 0)
-            setenv(driver_variables[i], state->values[i], 1);
+        else if (differs && value == state->places[i]) /* the program may hold this pointer */
+            memcpy(value, before, strlen(before) + 1);
+        else if (differs)
+            setenv(driver_variables[i], before, 1);
         free(state->values[i]);
     }
 }

@@ -60,6 +60,10 @@ const struct kernel_choice *programs_choose(struct device *device, enum precisio
         profile_kernel(&device->profile, precision, shape_class),
         profile_kernel(profile_default(), precision, shape_class)};
     const int count = memcmp(&kernels[0]->code, &kernels[1]->code, sizeof kernels[0]->code) ? 2 : 1;
+    if (!device->is_dropped && !device_connect(device)) {
+        device_complain(device, device_fault_text(device).text, "using the CPU");
+        return NULL;
+    }
     bool all_are_bad = true;
     for (int i = 0; i < count && !device->is_dropped; i++) {
         struct built_program *const entry = entry_for(device, precision, &kernels[i]->code);
