@@ -24,3 +24,9 @@ include tests/local.mk
 include tests/harm/local.mk
 include tests/tool/local.mk
 include tests/unit/local.mk
+
+dist_doc_DATA = README.md CHANGELOG.md
+manualdir = $(docdir)/docs
+dist_manual_DATA = docs/accuracy.md docs/architecture.md docs/benchmarks.md docs/clients.md \
+    docs/command.md docs/licences.md docs/routing.md docs/settings.md docs/troubleshooting.md \
+    docs/tuning.md
