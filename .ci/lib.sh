@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by each stage. A stage runs alone once .ci/prepare has, and builds under build-ci/.
+# Sourced by each stage. A stage runs alone once .ci/prepare has, and builds in build/ or build-ci/.
 # It prints a PASS: or FAIL: line for each result, as Automake does.
 set -u -o pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -27,6 +27,12 @@ enter() { rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1" || exit; }
 configured() {
     enter "$1"
     step "$1: configure" "$root/configure" --quiet --disable-dependency-tracking "${@:2}"
+}
+
+# Goes to the build folder of bootstrap.sh, which several stages share to save time.
+in_main_build() {
+    mkdir -p "$root/build" && cd "$root/build" || exit
+    [[ -f Makefile ]] || step "configure" ../configure --quiet --enable-werror
 }
 
 # tracked PATTERN...: the project's files.

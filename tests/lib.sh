@@ -42,6 +42,7 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1}
 export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$tests_dir/leaks.supp:print_suppressions=0}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
 
+started=$SECONDS
 tests_run=0
 tests_failed=0
 
@@ -99,6 +100,7 @@ relay() {
 
 # finish: the last command of every script.
 finish() {
+    echo "# took $((SECONDS - started)) s"
     echo "1..$tests_run"
     ((tests_failed == 0))
 }
