@@ -108,8 +108,8 @@ bool batch_done(const struct batch *batch)
 void batch_await(const struct batch *batch)
 {
     while (!batch_done(batch))
-        if (!pool_help())
-            thread_relax();
+        if (!pool_help() && !thread_spin())
+            thread_nap(20 * MICROSECOND);
 }
 
 int pool_size(void)

@@ -15,6 +15,10 @@
 
 #define STACK_BYTES (16 * MIB)
 
+/* A yield that takes this long has given a busy thread a whole time slice. */
+#define LOST_TURN MILLISECOND
+#define CROWDED_SPELL (50 * MILLISECOND)
+
 struct beginning {
     void *(*body)(void *);
     void *argument;
@@ -27,6 +31,7 @@ static void *begin(void *argument)
     free(argument);
     fesetenv(FE_DFL_ENV);
     prctl(PR_SET_NAME, beginning.name);
+    prctl(PR_SET_TIMERSLACK, MICROSECOND); /* or every nap would last 50 us longer */
     return beginning.body(beginning.argument);
 }
 
@@ -57,13 +62,26 @@ int thread_start(void *(*body)(void *), void *argument, const char *name)
     return error;
 }
 
-void thread_relax(void)
+bool thread_spin(void)
 {
+    static _Thread_local nanoseconds crowded_until;
+    const nanoseconds start = clock_now();
+    if (start < crowded_until)
+        return false;
 #ifdef __x86_64__
     for (int turn = 0; turn < 16; turn++)
         __builtin_ia32_pause();
 #endif
     sched_yield();
+    const nanoseconds end = clock_now();
+    if (end - start > LOST_TURN)
+        crowded_until = end + CROWDED_SPELL;
+    return true;
+}
+
+void thread_nap(nanoseconds span)
+{
+    nanosleep(&(struct timespec){span / SECOND, span % SECOND}, NULL);
 }
 
 unsigned bell_rings(const struct bell *bell)
@@ -80,7 +98,7 @@ void bell_ring(struct bell *bell, int most)
 
 bool bell_wait(struct bell *bell, unsigned heard, nanoseconds spin, nanoseconds sleep)
 {
-    for (const nanoseconds end = clock_now() + spin; clock_now() < end; thread_relax())
+    for (const nanoseconds end = clock_now() + spin; clock_now() < end && thread_spin();)
         if (bell_rings(bell) != heard)
             return true;
 

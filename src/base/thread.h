@@ -11,8 +11,11 @@
    environment and a stack deep enough for a compiler. Returns 0 or an error number. */
 int thread_start(void *(*body)(void *), void *argument, const char *name);
 
-/* One turn of a busy wait, which gives way to any thread that wants the core. */
-void thread_relax(void);
+/* One turn of a busy wait, which gives way to any thread that wants the core. Returns false, having
+   done nothing, if one has lately taken it: a sleeper gets the core back much sooner. */
+bool thread_spin(void);
+
+void thread_nap(nanoseconds span);
 
 /* Something that happens again and again, and that threads can sleep until. */
 struct bell {

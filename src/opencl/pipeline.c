@@ -142,10 +142,8 @@ static void advance_or_wait(struct pipeline *pipeline)
     const nanoseconds waited = clock_now() - pipeline->last_progress;
     if (pipeline->thread->is_abandoned)
         succeeded(pipeline->fault, CL_DEVICE_NOT_AVAILABLE, "waiting");
-    else if (waited < SPIN)
-        thread_relax();
-    else
-        nanosleep(&(struct timespec){0, smaller(waited / 16, MILLISECOND)}, NULL);
+    else if (waited >= SPIN || !thread_spin())
+        thread_nap(clamp(waited / 8, 10 * MICROSECOND, MILLISECOND));
 }
 
 static bool has_stopped(const struct pipeline *pipeline)

@@ -31,11 +31,11 @@ struct kernel_code {
 
 struct kernel_choice {
     struct kernel_code code;
-    int64_t direct_below;       /* calls of under N^3 multiply-adds skip packing */
-    int64_t launch_depth;       /* the most of k that one launch may walk */
-    int64_t groups_per_unit;    /* k is split until each compute unit has this many work-groups */
+    int64_t direct_below;        /* calls of under N^3 multiply-adds skip packing */
+    int64_t launch_depth;        /* the most of k that one launch may walk */
+    int64_t groups_per_unit;     /* k is split until each compute unit has this many work-groups */
     int64_t head_start_quarters; /* of k, multiplied in slices before the first strip */
-    int64_t panels;             /* how many panels each operand is cut into, */
+    int64_t panels;              /* how many panels each operand is cut into, */
     int64_t panel_least_kib, panel_most_mib; /* as far as these bounds allow */
 };
 

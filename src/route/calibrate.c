@@ -198,7 +198,7 @@ static void fit_spill(const struct subject *subject, struct cost_model *model)
                                    {GEMM, subject->precision, WIDE, length, THIN}};
     const double expected = cost_seconds(model, &shapes[0]) + cost_seconds(model, &shapes[1]);
     struct scratch reading;
-    if (bytes < 2 * CACHED_BYTES || expected > LONGEST_SPILL_SECONDS ||
+    if (bytes / 2 < CACHED_BYTES || expected > LONGEST_SPILL_SECONDS ||
         !scratch_open(&reading, subject, bytes, LARGEST_MATRIX / 4))
         return;
     const struct scratch writing = {subject, reading.output, reading.inputs};
