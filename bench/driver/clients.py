@@ -10,7 +10,7 @@ from .output import Records, milliseconds, start_table
 
 DEFAULT_WORKLOADS = ("matmul:float64:8192", "matmul:float32:8192", "matmul:complex128:4096",
                      "matmul:complex64:4096", "gram:float64:8192", "torch:float32:8192",
-                     "ridge:float64:4096x4096x32768")
+                     "ridge:float64:2048x2048x32768")
 FIELDS = ("workload", "alone_seconds", "seconds", "calls", "device_calls", "error")
 
 
