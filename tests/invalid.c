@@ -49,29 +49,37 @@ static bool spoil(blas_arguments *arguments, int position, blas_interface via)
     return strchr("fdl", role) != NULL;
 }
 
-/* With a position past the arguments, makes the call as it is. */
-static void report_call(const blas_case *test, int position)
+static void report_call(const blas_problem *problem, const blas_arguments *arguments, int position)
 {
     char name[SYMBOL_SIZE];
-    blas_arguments arguments;
-    blas_problem problem = problem_make(test);
-    symbol_of(test, name);
-    problem_seal(&problem);
-    arguments_of(&problem, &arguments);
-    if (position == MOST_WORDS ||
-        (position < arguments.word_count && spoil(&arguments, position, test->via))) {
-        printf("%s via %d, argument %d:", name, test->via, position);
-        call_and_catch(name, &arguments);
-        puts(storage_all_same(&problem.c, &problem.original) ? " unchanged" : " changed");
-    }
-    problem_free(&problem);
+    symbol_of(&problem->test, name);
+    printf("%s via %d, argument %d:", name, problem->test.via, position);
+    call_and_catch(name, arguments);
+    puts(storage_all_same(&problem->c, &problem->original) ? " unchanged" : " changed");
 }
 
 static bool report_each_argument(const blas_case *test)
 {
-    for (int position = 0; position < MOST_WORDS; position++)
-        report_call(test, position);
+    blas_arguments arguments;
+    blas_problem problem = problem_make(test);
+    problem_seal(&problem);
+    for (int position = 0; position < MOST_WORDS; position++) {
+        arguments_of(&problem, &arguments);
+        if (position < arguments.word_count && spoil(&arguments, position, test->via))
+            report_call(&problem, &arguments, position);
+    }
+    problem_free(&problem);
     return true;
+}
+
+static void report_as_it_is(const blas_case *test)
+{
+    blas_arguments arguments;
+    blas_problem problem = problem_make(test);
+    problem_seal(&problem);
+    arguments_of(&problem, &arguments);
+    report_call(&problem, &arguments, -1);
+    problem_free(&problem);
 }
 
 static bool report_routine(const char *routine)
@@ -83,7 +91,7 @@ static bool report_routine(const char *routine)
     test.trans_a = traits.is_hermitian ? 'T' : 'C';
     if (traits.updates_triangle && traits.is_complex)
         for (test.via = 0; test.via < INTERFACE_COUNT; test.via++)
-            report_call(&test, MOST_WORDS);
+            report_as_it_is(&test);
     return true;
 }
 
