@@ -38,7 +38,8 @@ sanitizer=$(ldd "$library" 2>/dev/null | awk '/lib[at]san/ { print $3 }')
 preload=${sanitizer:+$sanitizer:}$library
 # Mesa leaks in a module that it has unloaded, where no suppression can match.
 [[ -z $sanitizer ]] || export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-pocl.icd}
-export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1}
+# GCC 12's leak checker can misread the bounds of a driver's thread-local storage, and crash.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1:intercept_tls_get_addr=0}
 export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$tests_dir/leaks.supp:print_suppressions=0}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
 
