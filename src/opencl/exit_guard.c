@@ -10,12 +10,17 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 /* glibc's hook for the destructors of C++ thread_local objects; no header declares it. */
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *dso_symbol);
 
 enum { TICK_MICROSECONDS = 1000, PATIENCE_TICKS = 30000 };
+
+/* A destructor registered since the last renewal still runs first. Most come early in a driver's
+   life, so the first renewals are brisk; each costs 32 bytes, so not all can be. */
+enum { BRISK_MICROSECONDS = 20, BRISK_RENEWALS = 8000 };
 
 /* Exit is usually over long before. If not, a handler may be waiting for one of those threads. */
 #define STANDING_ASIDE (2 * SECOND)
@@ -86,8 +91,10 @@ static void renew_handler(void)
 static void *keep_handler_newest(void *unused)
 {
     (void)unused;
+    static atomic_int renewals;
+    prctl(PR_SET_TIMERSLACK, 1);
     for (bool wanted = true; wanted;) {
-        usleep(TICK_MICROSECONDS);
+        usleep(renewals++ < BRISK_RENEWALS ? BRISK_MICROSECONDS : TICK_MICROSECONDS);
         renew_handler();
         pthread_mutex_lock(&registration);
         wanted = keeper_runs = atomic_load(&compiling) > 0;

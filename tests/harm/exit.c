@@ -15,6 +15,14 @@ static bool exit_during_start(void)
     return true;
 }
 
+/* Likewise, but this thread has made a call that was large enough to be weighed. */
+static bool caller_exits_during_start(void)
+{
+    const blas_case test = square_case("dgemm", 160);
+    set_mode(SHUNTBLAS_MODE_AUTO);
+    return oracle_run(&test) && set_mode(SHUNTBLAS_MODE_GPU) == 0 && exit_during_start();
+}
+
 static bool exit_during_call(void)
 {
     keep_calling();
@@ -114,6 +122,7 @@ static bool open_and_close(void)
 }
 
 const scenario exit_scenarios[] = {{"exit-during-start", exit_during_start},
+                                   {"caller-exits-during-start", caller_exits_during_start},
                                    {"exit-during-call", exit_during_call},
                                    {"exit-from-thread", exit_from_thread},
                                    {"exit-during-warm-up", exit_during_warm_up},

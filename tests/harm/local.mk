@@ -29,11 +29,15 @@ check-threads:
 .PHONY: check-threads
 
 # For a build with CC=clang and CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined'.
-FUZZ_TARGETS = tests/harm/fuzz/cache tests/harm/fuzz/profile tests/harm/fuzz/settings
+FUZZ_TARGETS = tests/harm/fuzz/cache tests/harm/fuzz/profile tests/harm/fuzz/settings \
+	tests/harm/fuzz/trace
 EXTRA_PROGRAMS += $(FUZZ_TARGETS)
 tests_harm_fuzz_cache_LDADD = libcore.la
 tests_harm_fuzz_profile_LDADD = libcore.la
 tests_harm_fuzz_settings_LDADD = libcore.la
+tests_harm_fuzz_trace_LDADD = libcore.la
+tests_harm_fuzz_trace_SOURCES = \
+	tests/harm/fuzz/trace.c src/tool/names.c src/tool/report/line.c src/tool/report/trace.c
 CLEANFILES += $(FUZZ_TARGETS)
 EXTRA_DIST += tests/harm/fuzz/fuzz.h tests/harm/fuzz/fuzz.test
 
