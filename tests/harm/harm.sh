@@ -43,6 +43,13 @@ scenario() {
     forced "${settings[@]}" "$scenarios" "$@"
 }
 
+# only_pocl: hides all other drivers from here on, whichever ICD loader is in use.
+only_pocl() {
+    mkdir "$scratch/pocl-only" && cp /etc/OpenCL/vendors/pocl.icd "$scratch/pocl-only" 2>/dev/null || return
+    export OCL_ICD_VENDORS=$scratch/pocl-only
+    unset OCL_ICD_FILENAMES
+}
+
 # silent COMMAND...: succeeds, and prints nothing on standard error.
 silent() { run "$@" && equal "$(<"$err")" ""; }
 

@@ -5,9 +5,9 @@
 . "$(dirname "${BASH_SOURCE[0]}")/harm.sh"
 
 layer=$programs/harm/.libs/layer.so
-export OCL_ICD_VENDORS=pocl.icd OPENCL_LAYERS=$layer
-unset OCL_ICD_FILENAMES TEST_LAYER
-[[ -e /etc/OpenCL/vendors/pocl.icd ]] || skip_all "PoCL is not installed"
+export OPENCL_LAYERS=$layer
+unset TEST_LAYER
+only_pocl || skip_all "PoCL is not installed"
 
 # in_pieces METHOD [LINE]...: prints the path of a profile that cuts small calls into many blocks.
 in_pieces() {

@@ -16,6 +16,9 @@ tests_harm_layer_la_SOURCES = \
 	tests/harm/layer/programs.c
 tests_harm_layer_la_LDFLAGS = $(AS_TEST_MODULE) -export-symbols-regex '^(cl[A-Z].*|test_layer)$$'
 
+check_LTLIBRARIES += tests/harm/slow_blas.la
+tests_harm_slow_blas_la_LDFLAGS = $(AS_TEST_MODULE) -Wl,--no-as-needed,-lopenblas
+
 HARM_TESTS = \
 	tests/harm/life.test tests/harm/memory.test tests/harm/surroundings.test tests/harm/threads.test \
 	tests/harm/auto.test tests/harm/device.test tests/harm/faults.test tests/harm/several.test \

@@ -84,16 +84,24 @@ bool is_loaded(const char *name)
     return dl_iterate_phdr(name_contains, (void *)name);
 }
 
+/* The wait would never end if calls went to the CPU. */
+static void poll_pause(call_counts start)
+{
+    const call_counts now = count_calls();
+    require(now.cpu + now.rescued == start.cpu + start.rescued, "a device");
+    usleep(POLL_MICROSECONDS);
+}
+
 void await_driver_loading(void)
 {
-    while (!is_loaded("libOpenCL"))
-        usleep(POLL_MICROSECONDS);
+    for (const call_counts start = count_calls(); !is_loaded("libOpenCL");)
+        poll_pause(start);
 }
 
 void await_device_call(void)
 {
-    while (read_counter(SHUNTBLAS_DEVICE_CALLS) == 0)
-        usleep(POLL_MICROSECONDS);
+    for (const call_counts start = count_calls(); read_counter(SHUNTBLAS_DEVICE_CALLS) == 0;)
+        poll_pause(start);
     const uint64_t launches = read_counter(SHUNTBLAS_KERNEL_LAUNCHES);
     while (read_counter(SHUNTBLAS_KERNEL_LAUNCHES) == launches)
         sched_yield();

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fenv.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -61,20 +62,32 @@ static bool handlers(void)
     return right_on_device() && signal_state_is(&before);
 }
 
+static char *environment_as_text(void)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    require(stream != NULL, "memory");
+    for (char **entry = environ; *entry; entry++)
+        fprintf(stream, "%s\n", *entry);
+    fclose(stream);
+    return text;
+}
+
 static bool environment(void)
 {
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    char **before = calloc(count + 1, sizeof *before);
-    require(before != NULL, "memory");
-    memcpy(before, environ, count * sizeof *before);
-    bool same = right_on_device();
-    for (size_t i = 0; same && (before[i] || environ[i]); i++)
-        if (!before[i] || !environ[i] || strcmp(before[i], environ[i]) != 0)
-            same = complain("the environment differs at %s", environ[i] ? environ[i] : before[i]);
+    char *before = environment_as_text();
+    const bool right = right_on_device();
+    char *after = environment_as_text();
+    size_t line = 0;
+    for (size_t i = 0; before[i] && before[i] == after[i]; i++)
+        line = before[i] == '\n' ? i + 1 : line;
+    const bool same =
+        strcmp(before, after) == 0 ||
+        complain("the environment differs at %.*s", (int)strcspn(after + line, "="), after + line);
     free(before);
-    return same;
+    free(after);
+    return right && same;
 }
 
 static void *first_call(void *right)
