@@ -5,7 +5,7 @@ EXPORT fortran_gemm FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_GEMM(SCALAR))
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, (uint32_t)m, (uint32_t)n, (uint32_t)k) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
@@ -24,7 +24,7 @@ void CBLAS_NAME(CBLAS_GEMM(SCALAR))
                                               .c = c,
                                               .ldc = ldc}))
         return;
-    FORWARD(CBLAS_NAME)(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+    FORWARD(CBLAS_NAME, layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
     visit_end(&visit);
 }
 
@@ -33,7 +33,7 @@ void FORTRAN_NAME(const char *trans_a, const char *trans_b, const void *m, const
                   const void *ldb, const void *beta, void *c, const void *ldc, size_t length_1,
                   size_t length_2)
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, low_half(m), low_half(n), low_half(k)) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
@@ -51,8 +51,8 @@ void FORTRAN_NAME(const char *trans_a, const char *trans_b, const void *m, const
                                                   .c = c,
                                                   .ldc = ldc}))
         return;
-    FORWARD(FORTRAN_NAME)
-    (trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, length_1, length_2);
+    FORWARD(FORTRAN_NAME, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, length_1,
+            length_2);
     visit_end(&visit);
 }
 

@@ -5,7 +5,7 @@ EXPORT fortran_two_operands FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_RANK_2K(SCALAR, WEIGHT))
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, (uint32_t)n, (uint32_t)n, (uint32_t)k) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
@@ -23,7 +23,7 @@ void CBLAS_NAME(CBLAS_RANK_2K(SCALAR, WEIGHT))
                                               .c = c,
                                               .ldc = ldc}))
         return;
-    FORWARD(CBLAS_NAME)(layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+    FORWARD(CBLAS_NAME, layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
     visit_end(&visit);
 }
 
@@ -31,7 +31,7 @@ void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void
                   const void *alpha, const void *a, const void *lda, const void *b, const void *ldb,
                   const void *beta, void *c, const void *ldc, size_t length_1, size_t length_2)
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, low_half(n), low_half(n), low_half(k)) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
@@ -48,8 +48,8 @@ void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void
                                                   .c = c,
                                                   .ldc = ldc}))
         return;
-    FORWARD(FORTRAN_NAME)
-    (uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc, length_1, length_2);
+    FORWARD(FORTRAN_NAME, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc, length_1,
+            length_2);
     visit_end(&visit);
 }
 

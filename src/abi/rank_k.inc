@@ -5,7 +5,7 @@ EXPORT fortran_rank_k FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_RANK_K(WEIGHT))
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, (uint32_t)n, (uint32_t)n, (uint32_t)k) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
@@ -21,7 +21,7 @@ void CBLAS_NAME(CBLAS_RANK_K(WEIGHT))
                                               .c = c,
                                               .ldc = ldc}))
         return;
-    FORWARD(CBLAS_NAME)(layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+    FORWARD(CBLAS_NAME, layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
     visit_end(&visit);
 }
 
@@ -29,7 +29,7 @@ void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void
                   const void *alpha, const void *a, const void *lda, const void *beta, void *c,
                   const void *ldc, size_t length_1, size_t length_2)
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, low_half(n), low_half(n), low_half(k)) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
@@ -44,7 +44,7 @@ void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void
                                                   .c = c,
                                                   .ldc = ldc}))
         return;
-    FORWARD(FORTRAN_NAME)(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, length_1, length_2);
+    FORWARD(FORTRAN_NAME, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, length_1, length_2);
     visit_end(&visit);
 }
 

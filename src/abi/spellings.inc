@@ -11,51 +11,34 @@
 #define JOIN_EXPANDED(head, letter, stem, tail) JOIN(head, letter, stem, tail)
 #define NAME(head, tail) JOIN_EXPANDED(head, LETTER, STEM, tail)
 
-#define THIS_SYMBOL                                                                                \
-    {                                                                                              \
-        .name = __func__, .spelling = SPELLING                                                     \
-    }
 /* The caller's own function of the same name. */
-#define FORWARD(name) ((__typeof__(name) *)visit.binding->function)
-/* A complex scalar is an address already. */
-#define ADDRESS_OF(scalar) _Generic((scalar), const void * : (scalar), default : &(scalar))
+#define FORWARD(name, ...) ((__typeof__(name) *)visit.binding->function)(__VA_ARGS__)
+/* A complex scalar is an address already. A real one is copied, so that it can stay in its register
+   until then. */
+#define ADDRESS_OF(scalar)                                                                         \
+    _Generic((scalar), const void * : (scalar), default : &(__typeof__(scalar)){scalar})
 
-#define SPELLING                                                                                   \
-    {                                                                                              \
-        "", ""                                                                                     \
-    }
+#define SPELLING "", ""
 #define CBLAS_NAME NAME(cblas_, )
 #define FORTRAN_NAME NAME(, _)
 #include "abi/routines.inc"
 
-#define SPELLING                                                                                   \
-    {                                                                                              \
-        "", "64_"                                                                                  \
-    }
+#define SPELLING "", "64_"
 #define CBLAS_NAME NAME(cblas_, 64_)
 #define FORTRAN_NAME NAME(, _64_)
 #include "abi/routines.inc"
 
-#define SPELLING                                                                                   \
-    {                                                                                              \
-        "", "_64"                                                                                  \
-    }
+#define SPELLING "", "_64"
 #define CBLAS_NAME NAME(cblas_, _64)
 #define FORTRAN_NAME NAME(, _64)
 #include "abi/routines.inc"
 
-#define SPELLING                                                                                   \
-    {                                                                                              \
-        "scipy_", ""                                                                               \
-    }
+#define SPELLING "scipy_", ""
 #define CBLAS_NAME NAME(scipy_cblas_, )
 #define FORTRAN_NAME NAME(scipy_, _)
 #include "abi/routines.inc"
 
-#define SPELLING                                                                                   \
-    {                                                                                              \
-        "scipy_", "64_"                                                                            \
-    }
+#define SPELLING "scipy_", "64_"
 #define CBLAS_NAME NAME(scipy_cblas_, 64_)
 #define FORTRAN_NAME NAME(scipy_, _64_)
 #include "abi/routines.inc"

@@ -5,7 +5,7 @@ EXPORT fortran_two_operands FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_SYMMETRIC(SCALAR))
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, (uint32_t)m, (uint32_t)n,
                     longer((uint32_t)m, (uint32_t)n)) &&
@@ -24,7 +24,7 @@ void CBLAS_NAME(CBLAS_SYMMETRIC(SCALAR))
                                               .c = c,
                                               .ldc = ldc}))
         return;
-    FORWARD(CBLAS_NAME)(layout, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+    FORWARD(CBLAS_NAME, layout, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
     visit_end(&visit);
 }
 
@@ -32,7 +32,7 @@ void FORTRAN_NAME(const char *side, const char *uplo, const void *m, const void 
                   const void *alpha, const void *a, const void *lda, const void *b, const void *ldb,
                   const void *beta, void *c, const void *ldc, size_t length_1, size_t length_2)
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, low_half(m), low_half(n),
                     longer(low_half(m), low_half(n))) &&
@@ -50,8 +50,8 @@ void FORTRAN_NAME(const char *side, const char *uplo, const void *m, const void 
                                                   .c = c,
                                                   .ldc = ldc}))
         return;
-    FORWARD(FORTRAN_NAME)
-    (side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, length_1, length_2);
+    FORWARD(FORTRAN_NAME, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, length_1,
+            length_2);
     visit_end(&visit);
 }
 

@@ -5,7 +5,7 @@ EXPORT fortran_triangular FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_TRIANGULAR(SCALAR))
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, (uint32_t)m, (uint32_t)n,
                     longer((uint32_t)m, (uint32_t)n)) &&
@@ -23,7 +23,7 @@ void CBLAS_NAME(CBLAS_TRIANGULAR(SCALAR))
                                               .c = b,
                                               .ldc = ldb}))
         return;
-    FORWARD(CBLAS_NAME)(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+    FORWARD(CBLAS_NAME, layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
     visit_end(&visit);
 }
 
@@ -32,7 +32,7 @@ void FORTRAN_NAME(const char *side, const char *uplo, const char *trans, const c
                   void *b, const void *ldb, size_t length_1, size_t length_2, size_t length_3,
                   size_t length_4)
 {
-    static struct symbol symbol = THIS_SYMBOL;
+    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
     if (visit_begin(&visit, &symbol, CALLER, low_half(m), low_half(n),
                     longer(low_half(m), low_half(n))) &&
@@ -49,8 +49,8 @@ void FORTRAN_NAME(const char *side, const char *uplo, const char *trans, const c
                                                   .c = b,
                                                   .ldc = ldb}))
         return;
-    FORWARD(FORTRAN_NAME)
-    (side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, length_1, length_2, length_3, length_4);
+    FORWARD(FORTRAN_NAME, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, length_1, length_2,
+            length_3, length_4);
     visit_end(&visit);
 }
 

@@ -180,6 +180,18 @@ static bool plan_strips(struct plan *plan)
     }
 }
 
+/* No result of trmm is complete before a block of B has gone up whole. So where the triangle can
+   stay packed, narrow blocks pass by it, and come back while the next ones go up. */
+static bool plan_packed_triangle(struct plan *plan, enum side side)
+{
+    const enum side free_side = other_side(side);
+    plan->block[side] = plan->depth;
+    plan->panel[side] = panel_width(plan, plan->depth, plan->depth);
+    plan->block[free_side] = plan->panel[free_side] =
+        panel_width(plan, extent(plan, free_side), 2 * plan->depth);
+    return plan->panel[side] < plan->depth && fits(plan);
+}
+
 static bool plan_triangle(struct plan *plan)
 {
     const struct kernel_code *const code = &plan->limits.kernel.code;
@@ -191,6 +203,8 @@ static bool plan_triangle(struct plan *plan)
         return false;
     plan->schedule = SCHEDULE_TRIANGLE;
     plan->depth = order;
+    if (plan->call.routine == TRMM && plan_packed_triangle(plan, side))
+        return true;
 
     /* The triangle goes up again for each block, which matters little once blocks are this wide. */
     int64_t width = larger(panel_width(plan, extent(plan, free_side), 2 * order), 2 * order);

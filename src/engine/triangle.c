@@ -17,12 +17,17 @@ static bool is_lower(const struct walk *walk)
 static void multiply_panel(struct walk *walk, const struct region *strip, struct range depth,
                            enum slot output)
 {
+    const struct plan *const plan = walk->plan;
     const enum side side = triangle_side(walk);
-    walk_load(walk, side, strip->along[side], depth, 0);
-    const struct multiply_step multiply = {
-        .rows = {{0, range_length(strip->along[LEFT])}, {0, range_length(strip->along[RIGHT])}},
-        .depth = depth,
-        .output = output};
+    const enum side free_side = other_side(side);
+    const bool stays_packed = plan->block[side] > plan->panel[side];
+    const int64_t first_row = stays_packed ? strip->along[side].begin : 0;
+    if (!stays_packed || strip->along[free_side].begin == plan->region.along[free_side].begin)
+        walk_load(walk, side, strip->along[side], depth, first_row);
+
+    struct multiply_step multiply = {.depth = depth, .output = output};
+    multiply.rows[side] = (struct range){first_row, first_row + range_length(strip->along[side])};
+    multiply.rows[free_side] = (struct range){0, range_length(strip->along[free_side])};
     walk_step(walk, &(struct step){STEP_MULTIPLY, .multiply = multiply});
 }
 
