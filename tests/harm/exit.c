@@ -1,10 +1,12 @@
 /* The end of the program, or of its hold on the library, at awkward moments. */
-#include "scenario.h"
+#include "layered.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+enum { BUILD_MICROSECONDS = 300000 };
 
 /* Argument: milliseconds from the loading of OpenCL to the exit. This thread never calls BLAS. */
 static bool exit_during_start(void)
@@ -15,12 +17,50 @@ static bool exit_during_start(void)
     return true;
 }
 
-/* Likewise, but this thread has made a call that was large enough to be weighed. */
-static bool caller_exits_during_start(void)
+/* The library then knows this thread, but has started no driver. */
+static bool make_weighed_call(void)
 {
     const blas_case test = square_case("dgemm", 160);
     set_mode(SHUNTBLAS_MODE_AUTO);
-    return oracle_run(&test) && set_mode(SHUNTBLAS_MODE_GPU) == 0 && exit_during_start();
+    return oracle_run(&test) && set_mode(SHUNTBLAS_MODE_GPU) == 0;
+}
+
+static bool caller_exits_during_start(void)
+{
+    return make_weighed_call() && exit_during_start();
+}
+
+static atomic_bool build_may_end;
+
+static void compiler_destructor(void)
+{
+    if (!build_may_end) {
+        complain("a destructor ran during the build");
+        _exit(EXIT_FAILURE);
+    }
+}
+
+static void *release_build(void *unused)
+{
+    usleep(BUILD_MICROSECONDS);
+    build_may_end = true;
+    layer_clear();
+    return unused;
+}
+
+/* Under the layer, which holds a build while a destructor is registered. Argument: 1 if this thread
+   has called, or else 0, and then the library gets a moment to renew its handler. */
+static bool exit_during_build(void)
+{
+    const bool has_called = number_argument(0) && make_weighed_call();
+    layer_set("block=1,call=clBuildProgram");
+    keep_calling();
+    while (layer_count().faults == 0)
+        usleep(1000);
+    atexit(compiler_destructor);
+    if (!has_called)
+        usleep(BUILD_MICROSECONDS);
+    return pthread_detach(start_thread(release_build, NULL)) == 0;
 }
 
 static bool exit_during_call(void)
@@ -123,6 +163,7 @@ static bool open_and_close(void)
 
 const scenario exit_scenarios[] = {{"exit-during-start", exit_during_start},
                                    {"caller-exits-during-start", caller_exits_during_start},
+                                   {"exit-during-build", exit_during_build},
                                    {"exit-during-call", exit_during_call},
                                    {"exit-from-thread", exit_from_thread},
                                    {"exit-during-warm-up", exit_during_warm_up},
