@@ -46,7 +46,7 @@ scenario() {
 # only_pocl: hides all other drivers from here on, whichever ICD loader is in use.
 only_pocl() {
     mkdir "$scratch/pocl-only" && cp /etc/OpenCL/vendors/pocl.icd "$scratch/pocl-only" 2>/dev/null || return
-    export OCL_ICD_VENDORS=$scratch/pocl-only
+    export OCL_ICD_VENDORS=$scratch/pocl-only/ # some loaders add no slash of their own
     unset OCL_ICD_FILENAMES
 }
 

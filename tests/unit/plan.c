@@ -91,6 +91,9 @@ UNIT_TEST(every_plan_fits_its_buffers_and_writes_each_output_once)
 {
     unsigned short seed[3] = {1, 2, 3};
     int walked = 0;
+    int profiles = 1;
+    while (embedded_profiles[profiles].name)
+        profiles++;
     for (int i = 0; i < 4000; i++) {
         struct shape shape = {
             (enum routine)(i % ROUTINE_COUNT), (enum precision)(nrand48(seed) % PRECISION_COUNT),
@@ -99,14 +102,11 @@ UNIT_TEST(every_plan_fits_its_buffers_and_writes_each_output_once)
             shape.m = shape.n;
         else if (shape.routine != GEMM)
             shape.k = shape.m;
-        int profiles = 0;
-        while (embedded_profiles[profiles].name)
-            profiles++;
         const int64_t budget = log_uniform(seed, MIB, 8 * GIB);
         const struct limits limits =
             limits_of(embedded_profiles[nrand48(seed) % profiles].name, &shape, budget);
-        if (shape_multiply_adds(&shape) / 20000 >
-            (uint64_t)budget) /* too many steps to walk quickly */
+        /* Some would have too many steps to walk quickly. */
+        if (shape_multiply_adds(&shape) / 20000 > (uint64_t)budget)
             continue;
 
         struct plan plan;
