@@ -159,7 +159,11 @@ static bool fit_point(const struct scratch *scratch, struct cost_model *model, c
     const int longest = at[2] >= at[1] && at[2] >= at[0] ? 2 : at[1] >= at[0] ? 1 : 0;
     near[longest] -= near[longest] > 0;
     float *const excess = &model->log_excess[at[0]][at[1]][at[2]];
-    *excess = model->log_excess[near[0]][near[1]][near[2]];
+    /* The wider a shape is all round, the nearer it runs to the rates. Without this bound, one
+       disturbed timing would be handed on to every larger shape. */
+    static const float most_inherited[GRID_SIZE] = {16, 8, 4, 2, 1, 1, 1, 1};
+    const int64_t shortest = smaller(smaller(at[0], at[1]), at[2]);
+    *excess = fminf(model->log_excess[near[0]][near[1]][near[2]], logf(most_inherited[shortest]));
 
     const double rough = cost_rough_seconds(model, &shape);
     if (!fits_scratch(&shape) || rough * expf(*excess) > LONGEST_POINT_SECONDS)

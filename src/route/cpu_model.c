@@ -12,8 +12,10 @@
 
 enum { FIRST_EDGE = 128, LAST_EDGE = 1024, WORK_PER_PROBE = 128 };
 
-/* By this time a library has reached its full rate. */
+/* A library has reached its full rate once a probe takes this long, and gains little on the last.
+ */
 #define LONG_ENOUGH_SECONDS 4e-3
+#define LEVEL_WITHIN 2
 
 /* Until the model is refined. A high guess, so that the time on the CPU is not overstated. */
 #define BYTES_PER_SECOND_PER_THREAD 12e9
@@ -70,11 +72,11 @@ void cpu_model_note_work(struct cpu_model *model, double multiply_adds, double c
         if (seconds == 0)
             break;
         record->probed_edge = edge;
-        /* The smallest product can be slow merely from waking the library's threads. */
-        record->is_probed_enough =
-            edge == LAST_EDGE || (edge > FIRST_EDGE && seconds > LONG_ENOUGH_SECONDS);
-        record->cost.flops_per_second =
-            fmax(record->cost.flops_per_second, shape_flops(&shape) / seconds);
+        /* While the rate still climbs, the time is spent waking threads or waiting for cores. */
+        const double rate = shape_flops(&shape) / seconds;
+        const bool is_level = rate < LEVEL_WITHIN * record->cost.flops_per_second;
+        record->is_probed_enough = edge == LAST_EDGE || (is_level && seconds > LONG_ENOUGH_SECONDS);
+        record->cost.flops_per_second = fmax(record->cost.flops_per_second, rate);
         record->cost.bytes_per_second = BYTES_PER_SECOND_PER_THREAD *
                                         (double)smaller(model->threads, THREADS_THAT_FILL_THE_BUS);
     }
