@@ -5,8 +5,6 @@
 enum {
     /* Shorter runs of memory copy slowly, and shallower launches mostly move the output about. */
     LEAST_USEFUL_WIDTH = 256,
-    /* From this ratio of k to the output's longer side, the download is too short to overlap. */
-    DEEP_RATIO = 4,
     /* A launch that fills the device this many times gains little from splitting k. */
     SPLIT_ROUNDS = 6,
     HEAD_START_SLICES = 4
@@ -240,7 +238,7 @@ bool plan_make(struct plan *plan, const struct call *call, struct region region,
     const struct shape shape = {GEMM, call->precision, extent(plan, LEFT), extent(plan, RIGHT),
                                 call_depth(call)};
     const uint64_t edge = (uint64_t)limits->kernel.direct_below;
-    const bool is_deep = shape.k / DEEP_RATIO >= larger(shape.m, shape.n);
+    const bool is_deep = shape_is_deep(&shape);
     plan->direct = shape_multiply_adds(&shape) < edge * edge * edge;
 
     struct plan strips = *plan;

@@ -5,17 +5,6 @@
 const char *const routine_names[ROUTINE_COUNT + 1] = {"gemm",  "symm",  "hemm", "syrk", "herk",
                                                       "syr2k", "her2k", "trmm", "trsm", NULL};
 
-struct call call_of_arrays(struct shape shape, void *left, void *right, void *out)
-{
-    return (struct call){
-        .routine = GEMM,
-        .precision = shape.precision,
-        .alpha = SCALAR_ONE,
-        .factor = {view_of_array(left, shape.precision, shape.m, shape.k),
-                   view_transpose(view_of_array(right, shape.precision, shape.k, shape.n))},
-        .out = view_of_array(out, shape.precision, shape.m, shape.n)};
-}
-
 struct shape call_shape(const struct call *call)
 {
     return (struct shape){call->routine, call->precision, range_length(call->out.rows),

@@ -70,9 +70,6 @@ static inline int64_t call_depth(const struct call *call)
     return range_length(call->factor[LEFT].cols);
 }
 
-/* out = left * right, on dense column-major arrays. */
-struct call call_of_arrays(struct shape shape, void *left, void *right, void *out);
-
 struct shape call_shape(const struct call *call);
 struct region call_region(const struct call *call);
 

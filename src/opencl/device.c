@@ -209,6 +209,15 @@ static enum outcome prepare(struct executor *executor, const struct shape *shape
     return OUTCOME_DONE;
 }
 
+/* Leaves the device lacking only the precisions that its hardware lacks. */
+static void forget_failures(struct device *device)
+{
+    device->failures_in_a_row = 0;
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        device->lacks[precision] =
+            !device->listed->traits.arithmetic[real_precision(precision)].is_ieee;
+}
+
 struct device *device_open(const struct listed_device *listed, int sharers)
 {
     struct device *const device = calloc(1, sizeof *device);
@@ -222,8 +231,7 @@ struct device *device_open(const struct listed_device *listed, int sharers)
         listed->traits.memory_bytes / (listed->traits.shares_memory ? 4 : 2) / sharers;
     device->budget = device->full_budget =
         settings_get()->memory ? settings_get()->memory : by_default;
-    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
-        device->lacks[precision] = !listed->traits.arithmetic[real_precision(precision)].is_ieee;
+    forget_failures(device);
     pipeline_set_up(&device->pipeline, &device->thread, &device->fault);
     if (!driver_thread_start(&device->thread, device, give_memory_back)) {
         free(device);
@@ -267,8 +275,5 @@ void device_use_profile(struct device *device, const struct profile *profile)
     else if (profile->transfer.method != device->profile.transfer.method)
         device_set_up(device, release_memory);
     device->profile = *profile;
-    device->failures_in_a_row = 0;
-    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
-        device->lacks[precision] =
-            !device->listed->traits.arithmetic[real_precision(precision)].is_ieee;
+    forget_failures(device);
 }

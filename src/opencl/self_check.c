@@ -1,6 +1,7 @@
 #include "opencl/self_check.h"
 
 #include "base/arithmetic.h"
+#include "matrix/arguments.h"
 #include "opencl/steps.h"
 
 #include <stdlib.h>
@@ -94,8 +95,8 @@ static struct shape trial_shape(const struct program *program, const struct tria
 static struct call trial_call(const struct shape *shape, const struct trial *trial, char *memory,
                               int64_t matrix_bytes)
 {
-    struct call call =
-        call_of_arrays(*shape, memory, memory + matrix_bytes, memory + 2 * matrix_bytes);
+    struct call call;
+    call_of_shape(shape, memory, memory + matrix_bytes, memory + 2 * matrix_bytes, &call);
     call.routine = trial->routine;
     if (trial->transposed) {
         call.factor[LEFT] = view_conjugate(

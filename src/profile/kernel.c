@@ -19,17 +19,24 @@ const char *const family_names[FAMILY_COUNT + 1] = {"local", "register", "image"
                                                     "dot",   "tensor",   NULL};
 const char *const class_names[CLASS_COUNT + 1] = {"large", "small", "thin", "deep", NULL};
 
+bool shape_is_deep(const struct shape *shape)
+{
+    enum { DEEP_RATIO = 4 };
+    return shape->k / DEEP_RATIO >= larger(shape->m, shape->n);
+}
+
 enum shape_class shape_classify(const struct shape *shape)
 {
-    enum { THIN_UP_TO = 64, DEEP_RATIO = 4, LARGE_FROM = 1536 };
+    enum { THIN_UP_TO = 64 };
     const int64_t narrow = smaller(shape->m, shape->n);
     const int64_t wide = larger(shape->m, shape->n);
-    if (shape->k / DEEP_RATIO >= wide && narrow > THIN_UP_TO)
+    if (shape_is_deep(shape) && narrow > THIN_UP_TO)
         return CLASS_DEEP;
-    if (narrow <= THIN_UP_TO && larger(wide, shape->k) > LARGE_FROM)
+    if (narrow <= THIN_UP_TO && larger(wide, shape->k) > LEAST_LARGE_EDGE)
         return CLASS_THIN;
-    return shape->m < divide_up((int64_t)LARGE_FROM * LARGE_FROM, shape->n) ? CLASS_SMALL
-                                                                            : CLASS_LARGE;
+    return shape->m < divide_up((int64_t)LEAST_LARGE_EDGE * LEAST_LARGE_EDGE, shape->n)
+               ? CLASS_SMALL
+               : CLASS_LARGE;
 }
 
 int64_t kernel_tile(const struct kernel_code *code, enum side side)

@@ -16,6 +16,11 @@ enum family {
 
 enum shape_class { CLASS_LARGE, CLASS_SMALL, CLASS_THIN, CLASS_DEEP, CLASS_COUNT };
 
+enum {
+    LEAST_LARGE_EDGE = 1536, /* of a square output in the large class */
+    ALWAYS_DIRECT = 1000000  /* the largest direct_below */
+};
+
 extern const char *const family_names[FAMILY_COUNT + 1];
 extern const char *const class_names[CLASS_COUNT + 1];
 
@@ -38,6 +43,9 @@ struct kernel_choice {
     int64_t panels;              /* how many panels each operand is cut into, */
     int64_t panel_least_kib, panel_most_mib; /* as far as these bounds allow */
 };
+
+/* Whether k is so much longer than the output's sides that the download is too short to overlap. */
+bool shape_is_deep(const struct shape *shape);
 
 enum shape_class shape_classify(const struct shape *shape);
 

@@ -33,7 +33,7 @@ const struct key kernel_keys[] = {
     {CODE(direct_items), KEY_POWER_OF_TWO, 1, 8, NULL},
     {CODE(solve_rows), KEY_POWER_OF_TWO, 1, 1024, NULL},
     {CODE(solve_cols), KEY_POWER_OF_TWO, 1, 32, NULL},
-    {KERNEL(direct_below), KEY_NUMBER, 0, 1000000, NULL},
+    {KERNEL(direct_below), KEY_NUMBER, 0, ALWAYS_DIRECT, NULL},
     {KERNEL(launch_depth), KEY_POWER_OF_TWO, 64, 32768, NULL},
     {KERNEL(groups_per_unit), KEY_NUMBER, 0, 32, NULL},
     {KERNEL(head_start_quarters), KEY_NUMBER, 0, 3, NULL},

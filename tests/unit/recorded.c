@@ -71,7 +71,8 @@ static struct score score_of(const char *name)
         shape.k = (int64_t)number_from(file);
         const double on_cpu = number_from(file);
         const double on_device = number_from(file);
-        const struct call call = call_of_arrays(shape, NULL, NULL, NULL);
+        struct call call;
+        assert_true(call_of_shape(&shape, NULL, NULL, NULL, &call));
         const struct cost_model *devices[MOST_DEVICES] = {&device[shape.precision]};
         const struct lineup lineup = lineup_fastest(&call, devices, &cpu[shape.precision]);
         const bool offloads = lineup.seconds < cost_seconds(&cpu[shape.precision], &shape);

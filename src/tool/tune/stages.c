@@ -15,7 +15,7 @@
 #define SHARING_MARGIN 1.02
 #define OWN_KERNEL_MARGIN 0.95
 
-enum { ALWAYS_DIRECT = 1000000, FIRST_SWITCH_EDGE = 32, LAST_SWITCH_EDGE = 1024 };
+enum { FIRST_SWITCH_EDGE = 32, LAST_SWITCH_EDGE = 1024 };
 
 static struct contest contest_in(struct session *session, enum precision precision,
                                  enum shape_class shape_class, enum measure measure)
