@@ -117,6 +117,12 @@ static void measure_plain_kernels(void)
         items_per_second(MULTIPLY_ADD) * 2 * CHAINS * TURNS * (double)capacity->vector_width;
     const int64_t items =
         round_down(probe.buffer_bytes / 2 / COPIED_PER_ITEM, (int64_t)group_size());
+    /* Memory that was never written can be read faster than any that holds data. */
+    const size_t half = (size_t)items * COPIED_PER_ITEM;
+    succeeded(&probe.device->fault,
+              opencl.clEnqueueCopyBuffer(probe.queue, probe.buffer, probe.buffer, half, 0, half, 0,
+                                         NULL, NULL),
+              doing);
     capacity->copied_bytes_per_second =
         2.0 * COPIED_PER_ITEM * (double)items / time_kernel(COPY_HALF, (size_t)items);
     capacity->launch_seconds = time_kernel(COPY_HALF, group_size());
