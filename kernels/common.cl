@@ -144,15 +144,22 @@ assignment assign(OUTPUT_PARAMETERS, int tile_rows, int tile_cols)
     return mine;
 }
 
+/* At a ragged edge, work-items with nothing to store leave, which in effect shrinks the tile. */
+bool is_outside(OUTPUT_PARAMETERS, int row, int col)
+{
+    return row >= rows || col >= cols;
+}
+
 packed initial_sum(OUTPUT_PARAMETERS, int row, int col)
 {
-    const bool is_there = earlier_stride != 0 && get_group_id(1) == 0 && row < rows && col < cols;
+    const bool is_there =
+        earlier_stride != 0 && get_group_id(1) == 0 && !is_outside(OUTPUT, row, col);
     return is_there ? earlier[earlier_first + col * earlier_stride + row] : 0;
 }
 
 void store_sum(OUTPUT_PARAMETERS, int row, int col, packed sum)
 {
-    if (row < rows && col < cols)
+    if (!is_outside(OUTPUT, row, col))
         output[((int)get_group_id(1) * cols + col) * rows + row] = (real)sum;
 }
 

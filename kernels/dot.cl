@@ -27,6 +27,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const depth_vector *restrict le
 
 #define SUM_POSITION(i, j)                                                                         \
     mine.row *TILE_ROWS + i *GROUP_ROWS + x, mine.col *TILE_COLS + j *GROUP_COLS + y
+    if (is_outside(OUTPUT, SUM_POSITION(0, 0)))
+        return;
     depth_vector sums[ITEM_COLS][ITEM_ROWS];
     UNROLL
     for (int j = 0; j < ITEM_COLS; j++) {

@@ -93,6 +93,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
     const uint id = get_local_id(0);
     const uint x = id / PATCH_COLS % PATCH_ROWS + id / (PATCH_ROWS * GROUP_COLS) * PATCH_ROWS;
     const uint y = id % PATCH_COLS + id / (PATCH_ROWS * PATCH_COLS) * PATCH_COLS % GROUP_COLS;
+    const int first_row = mine.row * TILE_ROWS + x * VECTOR_ROWS;
+    const int first_col = mine.col * TILE_COLS + y * VECTOR_COLS;
     left += packed_offset(first_left + mine.row, TILE_ROWS, pitch, mine.begin) / VECTOR_ROWS;
     size_t right_at =
         packed_offset(first_right + mine.col, TILE_COLS, pitch, mine.begin) / VECTOR_COLS;
@@ -140,6 +142,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
         ready = (ready + 1) % LOCAL_BUFFERS;
     }
 #else
+    if (is_outside(OUTPUT, first_row, first_col))
+        return;
     left += x;
     right_at += y;
     for (int k = mine.begin; k < mine.end; k += DEPTH_STEP) {
@@ -160,12 +164,10 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
 
     /* A column at a time: all its loads are under way before the first store has to wait for one.
      */
-    const int first_row = mine.row * TILE_ROWS + x * VECTOR_ROWS;
 #define ROW_OF(i) (first_row + (i) / VECTOR_ROWS * GROUP_ROWS * VECTOR_ROWS + (i) % VECTOR_ROWS)
     UNROLL
     for (int j = 0; j < ITEM_COLS; j++) {
-        const int col = mine.col * TILE_COLS + (j / VECTOR_COLS * GROUP_COLS + y) * VECTOR_COLS +
-                        j % VECTOR_COLS;
+        const int col = first_col + j / VECTOR_COLS * GROUP_COLS * VECTOR_COLS + j % VECTOR_COLS;
         packed totals[ITEM_ROWS];
         UNROLL
         for (int i = 0; i < ITEM_ROWS; i++) {

@@ -61,6 +61,8 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
     const int lane = get_local_id(0) % WARP;
     const int warp_row = get_local_id(0) / WARP % GROUP_ROWS * ITEM_ROWS;
     const int warp_col = get_local_id(0) / WARP / GROUP_ROWS * ITEM_COLS;
+    if (is_outside(OUTPUT, mine.row * TILE_ROWS + warp_row, mine.col * TILE_COLS + warp_col))
+        return;
     /* A slab holds four pairs for each row. */
     left += packed_offset(first_left + mine.row, TILE_ROWS, pitch, mine.begin) / 2 + warp_row * 4 +
             lane;
