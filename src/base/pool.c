@@ -77,6 +77,11 @@ static void start_workers(void)
     pool.wants_help = pool.workers < smaller(allowed, 4);
 }
 
+void pool_wake(void)
+{
+    bell_ring(&pool.work, MOST_USEFUL_THREADS);
+}
+
 void pool_submit(struct batch *batch)
 {
     pthread_once(&pool.started, start_workers);

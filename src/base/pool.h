@@ -11,6 +11,9 @@ struct batch {
     atomic_int unfinished;
 };
 
+/* Rouses the threads, for work that is about to come. */
+void pool_wake(void);
+
 /* Returns at once. The batch must stay in place until it is done. */
 void pool_submit(struct batch *batch);
 

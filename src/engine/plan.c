@@ -46,14 +46,20 @@ static int64_t halve(int64_t width, int64_t unit)
     return round_up(divide_up(width, 2), width > unit ? unit : 1);
 }
 
+/* Pieces of about `wanted`, but equal: a sliver left over would cost as many launches as any. */
+static int64_t even_width(int64_t whole, int64_t wanted, int64_t most_pieces)
+{
+    return divide_up(whole, clamp((whole + wanted / 2) / wanted, 1, most_pieces));
+}
+
 /* Each index of the panel moves `elements` elements. */
 static int64_t panel_width(const struct plan *plan, int64_t whole, int64_t elements)
 {
     const struct kernel_choice *const kernel = &plan->limits.kernel;
     const int64_t bytes = elements * element_bytes(plan->call.precision);
     const int64_t least = larger(kernel->panel_least_kib * KIB / bytes, LEAST_USEFUL_WIDTH);
-    const int64_t width = clamp(divide_up(whole, kernel->panels), least,
-                                larger(kernel->panel_most_mib * MIB / bytes, 1));
+    const int64_t width = smaller(even_width(whole, least, kernel->panels),
+                                  larger(kernel->panel_most_mib * MIB / bytes, 1));
     return smaller(round_up(width, cut_unit(plan)), smaller(whole, LONGEST_RUN));
 }
 
@@ -98,6 +104,13 @@ static bool fits(struct plan *plan)
            plan_bytes(plan) <= limits->budget;
 }
 
+/* The output is nearly all that moves, and it moves best in whole columns. */
+static bool is_flat(const struct plan *plan)
+{
+    enum { FLAT_RATIO = 32 };
+    return call_depth(&plan->call) * FLAT_RATIO <= smaller(extent(plan, LEFT), extent(plan, RIGHT));
+}
+
 static bool plan_blocks(struct plan *plan, bool is_deep)
 {
     const int64_t k = call_depth(&plan->call);
@@ -111,6 +124,8 @@ static bool plan_blocks(struct plan *plan, bool is_deep)
     enum side wide = block[LEFT] > block[RIGHT] ? LEFT : RIGHT;
     if (is_deep || k > block[wide])
         plan->depth = panel_width(plan, k, block[LEFT] + block[RIGHT]);
+    else if (is_flat(plan))
+        block[RIGHT] = panel_width(plan, extent(plan, RIGHT), block[LEFT]);
     else if (plan->direct)
         block[wide] = panel_width(plan, extent(plan, wide), k + block[other_side(wide)]);
 
@@ -131,6 +146,17 @@ static bool plan_blocks(struct plan *plan, bool is_deep)
     }
 }
 
+/* Whether multiplying takes at least three quarters as long as uploading. */
+static bool is_heavy(const struct plan *plan)
+{
+    const enum precision precision = plan->call.precision;
+    const int64_t m = extent(plan, LEFT);
+    const int64_t n = extent(plan, RIGHT);
+    const int64_t operations = m * n * (is_complex(precision) ? 8 : 2);
+    return 4 * operations / (3 * (m + n) * element_bytes(precision)) >=
+           plan->limits.operations_per_byte;
+}
+
 /* Early strips are small, so a device that computes about as fast as it is fed starts out idle and
    then falls behind. Slices of k give it work in proportion to the bytes from the first one on. */
 static void add_head_start(struct plan *plan)
@@ -141,7 +167,7 @@ static void add_head_start(struct plan *plan)
     const int64_t shorter_side = smaller(extent(plan, LEFT), extent(plan, RIGHT));
     const bool is_one_block =
         plan->block[LEFT] == extent(plan, LEFT) && plan->block[RIGHT] == extent(plan, RIGHT);
-    if (plan->call.routine != GEMM || !is_one_block ||
+    if (plan->call.routine != GEMM || !is_one_block || !is_heavy(plan) ||
         depth < HEAD_START_SLICES * (int64_t)LEAST_USEFUL_WIDTH ||
         2 * smaller(plan->depth, shorter_side) < longer_side)
         return;
@@ -183,10 +209,14 @@ static bool plan_strips(struct plan *plan)
 static bool plan_packed_triangle(struct plan *plan, enum side side)
 {
     const enum side free_side = other_side(side);
-    plan->block[side] = plan->depth;
-    plan->panel[side] = panel_width(plan, plan->depth, plan->depth);
     plan->block[free_side] = plan->panel[free_side] =
         panel_width(plan, extent(plan, free_side), 2 * plan->depth);
+    plan->block[side] = plan->depth;
+    /* Most launches meet a panel that is already there, and move only their output. */
+    const int64_t half = halve(plan->depth, cut_unit(plan));
+    plan->panel[side] =
+        larger(panel_width(plan, plan->depth, plan->depth),
+               smaller(panel_width(plan, plan->depth, plan->block[free_side]), half));
     return plan->panel[side] < plan->depth && fits(plan);
 }
 
@@ -206,7 +236,7 @@ static bool plan_triangle(struct plan *plan)
 
     /* The triangle goes up again for each block, which matters little once blocks are this wide. */
     int64_t width = larger(panel_width(plan, extent(plan, free_side), 2 * order), 2 * order);
-    width = smaller(smaller(width, extent(plan, free_side)), LONGEST_RUN);
+    width = smaller(even_width(extent(plan, free_side), width, INT64_MAX), LONGEST_RUN);
     int64_t rows = plan->call.routine == TRSM ? smaller(code->solve_rows, order)
                                               : panel_width(plan, order, order + width);
     for (;;) {
@@ -243,7 +273,7 @@ bool plan_make(struct plan *plan, const struct call *call, struct region region,
 
     struct plan strips = *plan;
     const bool has_blocks = plan_blocks(plan, is_deep);
-    if (plan->direct || is_deep || shape.k > LONGEST_RUN || !plan_strips(&strips))
+    if (plan->direct || is_deep || is_flat(plan) || shape.k > LONGEST_RUN || !plan_strips(&strips))
         return has_blocks;
     /* Strips upload one factor again for each kept block; blocks upload both for each block. */
     const enum side kept = plan_kept_side(plan);

@@ -11,6 +11,7 @@ enum { LONGEST_RUN = 32768 };
 struct limits {
     struct kernel_choice kernel;
     int64_t compute_units;
+    int64_t operations_per_byte;                          /* see profile_operations_per_byte */
     int64_t budget, largest_buffer, largest_packed_right; /* bytes */
 };
 

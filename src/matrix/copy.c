@@ -8,7 +8,7 @@
 #include <immintrin.h>
 #include <sys/platform/x86.h>
 
-enum { LINE = 64, READ_AHEAD = 2048, WRITE_AHEAD = 1024, DEMOTE_BEHIND = 512 };
+enum { WRITE_AHEAD = 1024, DEMOTE_BEHIND = 512 };
 
 /* A device reads slowly from a core's own cache, and streamed lines load the memory bus twice. So
    lines are best pushed to the shared cache. Processors without CLDEMOTE take it for a no-op. */
@@ -16,7 +16,7 @@ __attribute__((target("avx,cldemote"))) static void
 copy_lines(char *to, const char *from, int64_t bytes, const char *next, bool streaming)
 {
     const int64_t turning_point = larger(bytes - READ_AHEAD, 0);
-    for (int64_t at = 0; at < bytes; at += LINE) {
+    for (int64_t at = 0; at < bytes; at += CACHE_LINE) {
         _mm_prefetch(at < turning_point ? from + at + READ_AHEAD : next + at - turning_point,
                      _MM_HINT_T1);
         const __m256i low = _mm256_loadu_si256((const __m256i *)(from + at));
@@ -33,14 +33,20 @@ copy_lines(char *to, const char *from, int64_t bytes, const char *next, bool str
     }
 }
 
+__attribute__((target("cldemote"))) static void demote_lines(char *lines, int64_t bytes)
+{
+    for (int64_t at = 0; at < bytes; at += CACHE_LINE)
+        _cldemote(lines + at);
+}
+
 /* `next` is the following column: a short one ends before the processor has noticed it. */
 static bool copy_with_vectors(char *to, const char *from, int64_t bytes, const char *next,
                               bool streaming)
 {
-    if (bytes < 4 * (int64_t)LINE || !CPU_FEATURE_ACTIVE(AVX))
+    if (bytes < 4 * (int64_t)CACHE_LINE || !CPU_FEATURE_ACTIVE(AVX))
         return false;
-    const int64_t head = (int64_t)(-(uintptr_t)to % LINE);
-    const int64_t body = round_down(bytes - head, LINE);
+    const int64_t head = (int64_t)(-(uintptr_t)to % CACHE_LINE);
+    const int64_t body = round_down(bytes - head, CACHE_LINE);
     memcpy(to, from, (size_t)head);
     copy_lines(to + head, from + head, body, next, streaming);
     memcpy(to + head + body, from + head + body, (size_t)(bytes - head - body));
@@ -67,6 +73,16 @@ void copy_columns(struct columns columns, bool streaming)
         __builtin_prefetch(from + COLUMNS_AHEAD * columns.from_stride);
         memcpy(to, from, (size_t)columns.length);
     }
+}
+
+void copy_let_go(char *memory, int64_t bytes)
+{
+#ifdef __x86_64__
+    demote_lines(memory, bytes);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
 }
 
 void copy_publish(void)

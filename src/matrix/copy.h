@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { CACHE_LINE = 64, READ_AHEAD = 2048 }; /* bytes */
+
 /* Lengths and strides are in bytes. */
 struct columns {
     char *to;
@@ -15,6 +17,10 @@ struct columns {
 
 /* With `streaming`, the stores pass the caches by. */
 void copy_columns(struct columns columns, bool streaming);
+
+/* For memory that has been read, and that a device will write next: it writes at half speed to
+   lines that a core still holds in its own cache. */
+void copy_let_go(char *memory, int64_t bytes);
 
 /* Must follow streaming copies before anyone else is told of them. */
 void copy_publish(void);

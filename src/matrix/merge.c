@@ -13,25 +13,31 @@
 #define FOR_REAL(name) name##_of_doubles
 #include "matrix/merge_reals.inc"
 
-/* The start of the next column, which the processor cannot foresee. */
-static void prefetch_column(const char *column, int64_t bytes)
-{
-    for (int64_t at = 0; at < smaller(bytes, KIB); at += 64)
-        __builtin_prefetch(column + at, 1, 2);
-}
-
+/* In short runs, each asking for the lines that are due a while later, in this column or the next.
+   The processor's own prefetching is too slow to start, and stops at every page. */
 static void combine_columns(struct columns columns, enum precision precision, struct scalar alpha,
                             struct scalar beta)
 {
-    const int64_t reals = columns.length / element_bytes(real_precision(precision));
+    enum { RUN = 512 };
+    const int64_t real_bytes = element_bytes(real_precision(precision));
+    const int64_t ahead = smaller(READ_AHEAD, columns.length);
     for (int64_t col = 0; col < columns.count; col++) {
-        void *const to = columns.to + col * columns.to_stride;
-        const void *const from = columns.from + col * columns.from_stride;
-        prefetch_column((char *)to + columns.to_stride, columns.length);
-        if (real_precision(precision) == SINGLE)
-            combine_of_floats(to, from, reals, alpha, beta);
-        else
-            combine_of_doubles(to, from, reals, alpha, beta);
+        char *const to = columns.to + col * columns.to_stride;
+        const char *const from = columns.from + col * columns.from_stride;
+        for (int64_t at = 0; at < columns.length; at += RUN) {
+            const int64_t bytes = smaller(RUN, columns.length - at);
+            for (int64_t due = at + ahead; due < at + ahead + bytes; due += CACHE_LINE) {
+                const int64_t gap = due < columns.length ? 0 : columns.to_stride - columns.length;
+                __builtin_prefetch(to + due + gap, 1, 2);
+                __builtin_prefetch(from + due, 0, 2);
+            }
+            if (real_precision(precision) == SINGLE)
+                combine_of_floats((void *)(to + at), (const void *)(from + at), bytes / real_bytes,
+                                  alpha, beta);
+            else
+                combine_of_doubles((void *)(to + at), (const void *)(from + at), bytes / real_bytes,
+                                   alpha, beta);
+        }
     }
 }
 

@@ -1,17 +1,34 @@
 /* The loops of stage.c, for the type REAL. */
 
-static bool FOR_REAL(screen)(struct screen screen, const REAL *reals, int64_t count)
+static bool FOR_REAL(has_tiny)(const REAL *reals, int64_t count)
 {
-    const REAL least = screen.tiny ? LEAST_SAFE : 0;
     REAL tiny = 0;
-    REAL non_finite = 0;
-#pragma omp simd reduction(+ : tiny, non_finite)
+#pragma omp simd reduction(+ : tiny)
     for (int64_t i = 0; i < count; i++) {
         const REAL magnitude = reals[i] < 0 ? -reals[i] : reals[i];
-        tiny += magnitude < least ? magnitude : 0;
-        non_finite += reals[i] * 0;
+        tiny += magnitude < LEAST_SAFE ? magnitude : 0;
     }
-    return tiny == 0 && !(screen.non_finite && isnan(non_finite));
+    return tiny != 0;
+}
+
+/* Only Inf and NaN survive a product with zero. Four at a time, or each sum would wait for the
+ * last. */
+static bool FOR_REAL(has_non_finite)(const REAL *reals, int64_t count)
+{
+    const int64_t quarter = count / 4;
+    REAL sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < quarter; i++)
+        sum += reals[i] * 0 * reals[i + quarter] * reals[i + 2 * quarter] * reals[i + 3 * quarter];
+    for (int64_t i = 4 * quarter; i < count; i++)
+        sum += reals[i] * 0;
+    return isnan(sum);
+}
+
+static bool FOR_REAL(screen)(struct screen screen, const REAL *reals, int64_t count)
+{
+    return !(screen.tiny && FOR_REAL(has_tiny)(reals, count)) &&
+           !(screen.non_finite && FOR_REAL(has_non_finite)(reals, count));
 }
 
 /* Fills the triangle that is not stored from its mirror image. Reading runs along memory, a few

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/counters.h"
+#include "matrix/copy.h"
 #include "matrix/merge.h"
 
 /* Small enough that all threads share the oldest parcel, which keeps the ring short. */
@@ -13,7 +14,8 @@ void conveyor_reset(struct conveyor *conveyor, int64_t ring_parcels, int64_t par
     conveyor->ring_parcels = ring_parcels;
     conveyor->parcel_bytes = parcel_bytes;
     conveyor->opened = conveyor->copying = conveyor->closing = conveyor->ended = 0;
-    conveyor->columns_opened = conveyor->transfers_opened = conveyor->transfers_ended = 0;
+    conveyor->columns_opened = 0;
+    conveyor->transfers_opened = conveyor->transfers_queued = conveyor->transfers_ended = 0;
     conveyor->refused_order = INT64_MAX;
 }
 
@@ -40,10 +42,12 @@ static void copy_slice(struct batch *batch, int slice)
     const struct view view = view_part(transfer->view, rows, cols);
     char *const dense =
         parcel->host + (rows.begin + cols.begin * height) * element_bytes(view.precision);
-    if (!transfer->is_upload)
+    if (!transfer->is_upload) {
         merge(&view, dense, height, transfer->alpha, transfer->beta, transfer->streaming);
-    else if (!stage(&view, dense, height, transfer->screen, transfer->streaming))
+        copy_let_go(dense, view_bytes(&view));
+    } else if (!stage(&view, dense, height, transfer->screen, transfer->streaming)) {
         parcel->is_refused = true;
+    }
 }
 
 static void unpin(struct conveyor *conveyor, struct pinned *pinned)
@@ -96,6 +100,7 @@ static void cut_parcel(struct conveyor *conveyor, const struct transfer *whole,
     parcel->transfer = *whole;
     parcel->transfer.view = view_part(whole->view, rows, (struct range){first, first + count});
     parcel->offset = first * column_bytes;
+    parcel->number = conveyor->transfers_opened + 1;
     parcel->is_last = count == left;
     parcel->is_refused = false;
     parcel->batch.run = copy_slice;
@@ -110,8 +115,10 @@ static void submitted(struct conveyor *conveyor, const struct parcel *parcel, cl
         succeeded(conveyor->fault, opencl.clFlush(conveyor->queue), doing(parcel));
 }
 
-static void open_parcel(struct conveyor *conveyor, const struct transfer *whole)
+static void open_parcel(struct conveyor *conveyor, const struct transfer *whole, cl_event after)
 {
+    const cl_uint waits = after && conveyor->columns_opened == 0;
+    const cl_event *const wait_list = waits ? &after : NULL;
     struct pinned *const pinned = &conveyor->ring[conveyor->opened % conveyor->ring_parcels];
     struct parcel *const parcel = parcel_at(conveyor, conveyor->opened++);
     cut_parcel(conveyor, whole, parcel);
@@ -121,15 +128,18 @@ static void open_parcel(struct conveyor *conveyor, const struct transfer *whole)
     cl_int code;
     if (conveyor->is_mapped) {
         const cl_map_flags access = whole->is_upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-        parcel->host = opencl.clEnqueueMapBuffer(conveyor->queue, whole->buffer, CL_FALSE, access,
-                                                 0, (size_t)bytes, 0, NULL, &parcel->event, &code);
+        parcel->host =
+            opencl.clEnqueueMapBuffer(conveyor->queue, whole->buffer, CL_FALSE, access, 0,
+                                      (size_t)bytes, waits, wait_list, &parcel->event, &code);
     } else {
         code = pin(conveyor, pinned, bytes);
         parcel->host = pinned->host;
-        if (code == CL_SUCCESS && !whole->is_upload)
+        if (code == CL_SUCCESS && !whole->is_upload) {
             code = opencl.clEnqueueReadBuffer(conveyor->queue, whole->buffer, CL_FALSE,
                                               (size_t)parcel->offset, (size_t)bytes, parcel->host,
-                                              0, NULL, &parcel->event);
+                                              waits, wait_list, &parcel->event);
+            conveyor->transfers_queued = conveyor->transfers_opened;
+        }
     }
     submitted(conveyor, parcel, code);
 }
@@ -157,6 +167,8 @@ static void close_parcel(struct conveyor *conveyor)
         code = opencl.clEnqueueWriteBuffer(
             conveyor->queue, transfer->buffer, CL_FALSE, (size_t)parcel->offset,
             (size_t)view_bytes(&transfer->view), parcel->host, 0, NULL, &parcel->event);
+    if (parcel->is_last)
+        conveyor->transfers_queued = larger(conveyor->transfers_queued, parcel->number);
     submitted(conveyor, parcel, code);
 }
 
@@ -166,14 +178,25 @@ static bool has_arrived(struct conveyor *conveyor, int64_t count)
     return event_ended(&parcel->event, conveyor->fault, doing(parcel));
 }
 
-bool conveyor_advance(struct conveyor *conveyor, const struct transfer *next)
+static bool may_copy(const struct parcel *parcel, const struct clearance *clearance)
+{
+    const struct view *const view = &parcel->transfer.view;
+    return parcel->transfer.is_upload ||
+           (parcel->transfer.launches_needed <= clearance->launches_ended &&
+            (intptr_t)view_address(view, view->rows.end, view->cols.end - 1) <=
+                clearance->pages_end);
+}
+
+bool conveyor_advance(struct conveyor *conveyor, const struct clearance *clearance)
 {
     const struct fault *const fault = conveyor->fault;
     const int64_t before =
         conveyor->opened + conveyor->copying + conveyor->closing + conveyor->ended;
-    if (!fault->code && next && conveyor->opened - conveyor->ended < conveyor->ring_parcels)
-        open_parcel(conveyor, next);
+    if (!fault->code && clearance->next &&
+        conveyor->opened - conveyor->ended < conveyor->ring_parcels)
+        open_parcel(conveyor, clearance->next, clearance->after);
     if (!fault->code && conveyor->copying < conveyor->opened &&
+        may_copy(parcel_at(conveyor, conveyor->copying), clearance) &&
         has_arrived(conveyor, conveyor->copying))
         start_copy(conveyor);
     if (!fault->code && conveyor->closing < conveyor->copying &&
@@ -183,6 +206,16 @@ bool conveyor_advance(struct conveyor *conveyor, const struct transfer *next)
         has_arrived(conveyor, conveyor->ended))
         conveyor->transfers_ended += parcel_at(conveyor, conveyor->ended++)->is_last;
     return before != conveyor->opened + conveyor->copying + conveyor->closing + conveyor->ended;
+}
+
+cl_event conveyor_event(const struct conveyor *conveyor, int64_t number)
+{
+    for (int64_t count = conveyor->ended; count < conveyor->opened; count++) {
+        const struct parcel *const parcel = &conveyor->parcels[count % conveyor->ring_parcels];
+        if (parcel->is_last && parcel->number == number)
+            return parcel->event;
+    }
+    return NULL;
 }
 
 bool conveyor_is_busy(const struct conveyor *conveyor)

@@ -25,13 +25,15 @@ struct transfer {
     struct screen screen;      /* uploads */
     struct scalar alpha, beta; /* downloads */
     bool last_column_first;
-    int64_t order; /* among all the pipeline's operations */
+    int64_t order;           /* among all the pipeline's operations */
+    int64_t launches_needed; /* how many must have ended well before it is merged */
 };
 
 struct parcel {
     struct batch batch;       /* first, so that a slice can find its parcel */
     struct transfer transfer; /* narrowed to this parcel's columns */
     int64_t offset;           /* bytes into the buffer */
+    int64_t number;           /* of its transfer, counted from 1 */
     bool is_last;
     atomic_bool is_refused;
     char *host;
@@ -56,15 +58,26 @@ struct conveyor {
     int64_t opened, copying, closing, ended; /* how many parcels have reached each state */
     int64_t columns_opened;                  /* of the transfer that is being cut */
     int64_t transfers_opened, transfers_ended;
-    int64_t refused_order; /* of the first upload that failed its screen */
+    int64_t transfers_queued; /* whose last command the driver has */
+    int64_t refused_order;    /* of the first upload that failed its screen */
 };
 
 /* Before each call. */
 void conveyor_reset(struct conveyor *conveyor, int64_t ring_parcels, int64_t parcel_bytes);
 
-/* Moves the oldest parcel in each state on, if it is ready. `next` is the oldest transfer that is
-   not yet wholly opened, if it may start. Returns whether anything moved. */
-bool conveyor_advance(struct conveyor *conveyor, const struct transfer *next);
+/* What the rest of the pipeline allows. */
+struct clearance {
+    const struct transfer *next; /* the oldest transfer not yet wholly opened, if it may start */
+    cl_event after;              /* what its first command must wait for, if anything */
+    int64_t launches_ended;
+    int64_t pages_end; /* the output's pages are still being made from this address on */
+};
+
+/* Moves the oldest parcel in each state on, if it is ready. Returns whether anything moved. */
+bool conveyor_advance(struct conveyor *conveyor, const struct clearance *clearance);
+
+/* The last command of a queued transfer, or NULL once that is seen to have ended. */
+cl_event conveyor_event(const struct conveyor *conveyor, int64_t number);
 
 bool conveyor_is_busy(const struct conveyor *conveyor);
 

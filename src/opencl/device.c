@@ -131,6 +131,7 @@ static void start(struct executor *executor)
 {
     struct device *const device = (struct device *)executor;
     driver_thread_post(&device->thread, run_plan, device->is_on_trial);
+    pool_wake();
 }
 
 static enum outcome note_failure(struct device *device)
@@ -206,6 +207,7 @@ static enum outcome prepare(struct executor *executor, const struct shape *shape
     if (!kernel)
         return note_failure(device);
     *limits = device_limits(device, kernel);
+    limits->operations_per_byte = profile_operations_per_byte(&device->profile, shape->precision);
     return OUTCOME_DONE;
 }
 

@@ -64,6 +64,21 @@ static int64_t ended(const struct pipeline *pipeline, enum lane lane)
                                 : pipeline->conveyors[lane].transfers_ended;
 }
 
+static int64_t queued(const struct pipeline *pipeline, enum lane lane)
+{
+    return lane == LANE_KERNELS ? pipeline->launches_started
+                                : pipeline->conveyors[lane].transfers_queued;
+}
+
+/* The event that ends the lane's first `count` operations, unless they are seen to have ended. */
+static cl_event pending_event(const struct pipeline *pipeline, enum lane lane, int64_t count)
+{
+    if (count <= ended(pipeline, lane))
+        return NULL;
+    return lane == LANE_KERNELS ? pipeline->operations[lane][(count - 1) % LOOK_AHEAD].event
+                                : conveyor_event(&pipeline->conveyors[lane], count);
+}
+
 static int64_t refused_order(const struct pipeline *pipeline)
 {
     return pipeline->conveyors[LANE_UP].refused_order;
@@ -78,13 +93,14 @@ static struct operation *startable(struct pipeline *pipeline, enum lane lane)
     if (started == pipeline->added[lane] || next->order >= refused_order(pipeline))
         return NULL;
     for (enum lane other = 0; other < LANE_COUNT; other++)
-        if (ended(pipeline, other) < next->needs[other])
+        if ((lane == LANE_UP ? ended : queued)(pipeline, other) < next->needs[other])
             return NULL;
     return next;
 }
 
-static cl_int enqueue(cl_command_queue queue, const struct launch *launch, cl_event *event)
+static cl_int enqueue(const struct pipeline *pipeline, struct operation *operation)
 {
+    const struct launch *const launch = &operation->launch;
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const struct argument *const argument = &launch->arguments[i];
         const cl_int code =
@@ -92,42 +108,60 @@ static cl_int enqueue(cl_command_queue queue, const struct launch *launch, cl_ev
         if (code)
             return code;
     }
+    cl_event wait_list[LANE_COUNT];
+    cl_uint waits = 0;
+    for (enum lane lane = LANE_UP; lane <= LANE_DOWN; lane++)
+        waits += (wait_list[waits] = pending_event(pipeline, lane, operation->needs[lane])) != NULL;
+
     counter_add(SHUNTBLAS_KERNEL_LAUNCHES, 1);
-    const cl_int code = opencl.clEnqueueNDRangeKernel(
-        queue, launch->kernel, 2, NULL, launch->global, launch->local, 0, NULL, event);
+    cl_command_queue queue = pipeline->queues[LANE_KERNELS];
+    const cl_int code =
+        opencl.clEnqueueNDRangeKernel(queue, launch->kernel, 2, NULL, launch->global, launch->local,
+                                      waits, waits ? wait_list : NULL, &operation->event);
     return code ? code : opencl.clFlush(queue);
 }
 
-static bool advance_kernels(struct pipeline *pipeline)
+static bool start_launch(struct pipeline *pipeline)
 {
     struct operation *const next = startable(pipeline, LANE_KERNELS);
-    const int64_t queued = pipeline->launches_started - pipeline->launches_ended;
-    if (next && queued < MOST_QUEUED_LAUNCHES) {
-        pipeline->launches_started++;
-        succeeded(pipeline->fault,
-                  enqueue(pipeline->queues[LANE_KERNELS], &next->launch, &next->event), launching);
-        return true;
-    }
-    const int64_t before = pipeline->launches_ended;
-    while (pipeline->launches_ended < pipeline->launches_started &&
-           event_ended(
-               &pipeline->operations[LANE_KERNELS][pipeline->launches_ended % LOOK_AHEAD].event,
-               pipeline->fault, launching))
-        pipeline->launches_ended++;
-    return pipeline->launches_ended > before;
+    if (!next || pipeline->launches_started - pipeline->launches_ended == MOST_QUEUED_LAUNCHES)
+        return false;
+    pipeline->launches_started++;
+    succeeded(pipeline->fault, enqueue(pipeline, next), launching);
+    return true;
+}
+
+/* A driver may run a kernel even though an upload that it waited for has failed. */
+static bool end_launch(struct pipeline *pipeline)
+{
+    struct operation *const oldest =
+        &pipeline->operations[LANE_KERNELS][pipeline->launches_ended % LOOK_AHEAD];
+    const bool has_ended = pipeline->launches_ended < pipeline->launches_started &&
+                           oldest->needs[LANE_UP] <= ended(pipeline, LANE_UP) &&
+                           event_ended(&oldest->event, pipeline->fault, launching);
+    pipeline->launches_ended += has_ended;
+    return has_ended;
 }
 
 static bool advance(struct pipeline *pipeline)
 {
     if (exit_guard_exiting())
         succeeded(pipeline->fault, CL_DEVICE_NOT_AVAILABLE, "exiting");
-    struct batch *const pages = prefault_next(&pipeline->prefault);
+    struct batch *const pages =
+        prefault_next(&pipeline->prefault, conveyor_is_busy(&pipeline->conveyors[LANE_UP]));
     bool moved = pages && gate_submit(&pipeline->gate, pages, 0);
     for (enum lane lane = LANE_UP; lane <= LANE_DOWN; lane++) {
         const struct operation *const next = startable(pipeline, lane);
-        moved |= conveyor_advance(&pipeline->conveyors[lane], next ? &next->transfer : NULL);
+        const struct clearance clearance = {
+            next ? &next->transfer : NULL,
+            next ? pending_event(pipeline, LANE_KERNELS, next->needs[LANE_KERNELS]) : NULL,
+            pipeline->launches_ended, prefault_reach(&pipeline->prefault)};
+        moved |= conveyor_advance(&pipeline->conveyors[lane], &clearance);
     }
-    return (!pipeline->fault->code && advance_kernels(pipeline)) || moved;
+    moved |= !pipeline->fault->code && start_launch(pipeline);
+    while (!pipeline->fault->code && end_launch(pipeline))
+        moved = true;
+    return moved;
 }
 
 /* Events are polled: callbacks come late, and clFinish spins a core on some drivers. The longer
@@ -182,6 +216,7 @@ bool pipeline_transfer(struct pipeline *pipeline, const struct transfer *transfe
         return false;
     operation->transfer = *transfer;
     operation->transfer.order = operation->order;
+    operation->transfer.launches_needed = operation->needs[LANE_KERNELS];
     advance(pipeline);
     return true;
 }

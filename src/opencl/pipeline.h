@@ -1,6 +1,7 @@
 /* Overlaps uploads, kernels and downloads. Each kind runs in order on a queue of its own, and an
-   operation starts once those before it that touch its slots are seen to have ended well. So
-   nothing is merged that an error, however late, could have spoiled. */
+   operation waits for those before it that touch its slots. Kernels and downloads wait on the
+   device, by events. But nothing is merged until all that it comes from is seen to have ended well,
+   so no error, however late, can spoil it. */
 #ifndef SHUNTBLAS_OPENCL_PIPELINE_H
 #define SHUNTBLAS_OPENCL_PIPELINE_H
 
@@ -26,7 +27,7 @@ struct launch {
 
 struct operation {
     int64_t order;
-    int64_t needs[LANE_COUNT]; /* how many operations of each lane must have ended */
+    int64_t needs[LANE_COUNT]; /* how many operations of each lane come first */
     cl_event event;            /* of a launch */
     union {
         struct transfer transfer;

@@ -7,52 +7,92 @@
 
 /* What one page table covers, so no two threads need the same one. */
 #define STRETCH_BYTES (2 * MIB)
-#define LEAST_OUTPUT (8 * MIB)
+#define LEAST_OUTPUT STRETCH_BYTES
+
+static struct range addresses_of(const struct view *out, struct range rows, int64_t col)
+{
+    return (struct range){(intptr_t)view_address(out, rows.begin, col),
+                          (intptr_t)view_address(out, rows.end, col)};
+}
+
+static struct range written_in(const struct view *out, int64_t col)
+{
+    return addresses_of(out, view_stored_rows(out, col), col);
+}
 
 void prefault_begin(struct prefault *prefault, const struct view *out)
 {
-    const int64_t page = getpagesize();
-    const int64_t gap = (out->stride - range_length(out->rows)) * element_bytes(out->precision);
-    prefault->next = prefault->end = 0;
-    if (view_bytes(out) < LEAST_OUTPUT || out->stored != WHOLE || gap >= page)
+    prefault->rest = (struct range){0, 0};
+    if (view_bytes(out) < LEAST_OUTPUT)
         return;
-    const int64_t begin =
-        round_up((intptr_t)view_address(out, out->rows.begin, out->cols.begin), page);
-    const int64_t end =
-        round_down((intptr_t)view_address(out, out->rows.end, out->cols.end - 1), page);
+    const struct range sample = written_in(out, out->cols.begin + range_length(out->cols) / 3);
     unsigned char is_present = 1;
-    mincore((void *)round_down(begin + (end - begin) / 3, page), 1, &is_present);
-    if (!(is_present & 1)) {
-        prefault->next = begin;
-        prefault->end = end;
-    }
+    mincore((void *)round_down((sample.begin + sample.end) / 2, getpagesize()), 1, &is_present);
+    if (is_present & 1)
+        return;
+    prefault->out = *out;
+    prefault->rest = (struct range){addresses_of(out, out->rows, out->cols.begin).begin,
+                                    addresses_of(out, out->rows, out->cols.end - 1).end};
 }
 
 /* Changes no byte. Where it fails, as before Linux 5.14, the merge takes the faults after all. */
+static void make_pages(struct range pages)
+{
+    if (range_length(pages) > 0)
+        madvise((void *)pages.begin, (size_t)range_length(pages), MADV_POPULATE_WRITE);
+}
+
+/* Columns whose pages touch are made together. */
 static void populate(struct batch *batch, int slice)
 {
     (void)slice;
     const struct stretch *const stretch = (const struct stretch *)batch;
-    madvise((void *)stretch->begin, (size_t)(stretch->end - stretch->begin), MADV_POPULATE_WRITE);
+    const struct view *const out = stretch->out;
+    const int64_t page = getpagesize();
+    const int64_t corner = addresses_of(out, out->rows, 0).begin;
+    const int64_t stride = out->stride * element_bytes(out->precision);
+    struct range pages = {0, 0};
+    for (int64_t col = (stretch->addresses.begin - corner) / stride;
+         corner + col * stride < stretch->addresses.end; col++) {
+        const struct range written = range_overlap(written_in(out, col), stretch->addresses);
+        if (range_length(written) == 0)
+            continue;
+        if (written.begin >= pages.end + page) {
+            make_pages(pages);
+            pages.begin = round_down(written.begin, page);
+        }
+        pages.end = round_up(written.end, page);
+    }
+    make_pages(pages);
 }
 
-struct batch *prefault_next(struct prefault *prefault)
+struct batch *prefault_next(struct prefault *prefault, bool is_staging)
 {
-    if (prefault->next == prefault->end)
+    if (range_length(prefault->rest) == 0)
         return NULL;
-    /* The other threads are left to copy. */
-    for (int i = 0; i < smaller(pool_size() * 2 / 3, MOST_STRETCHES); i++) {
+    const int threads = is_staging ? pool_size() * 2 / 3 : pool_size();
+    for (int i = 0; i < clamp(threads, 1, MOST_STRETCHES); i++) {
         struct stretch *const stretch = &prefault->stretches[i];
         if (!batch_done(&stretch->batch))
             continue;
         stretch->batch.run = populate;
         stretch->batch.slices = 1;
-        stretch->begin = prefault->next;
-        stretch->end = prefault->next =
-            smaller(round_up(prefault->next + 1, STRETCH_BYTES), prefault->end);
+        stretch->out = &prefault->out;
+        stretch->addresses = prefault->rest;
+        stretch->addresses.end = prefault->rest.begin =
+            smaller(round_up(prefault->rest.begin + 1, STRETCH_BYTES), prefault->rest.end);
         return &stretch->batch;
     }
     return NULL;
+}
+
+int64_t prefault_reach(const struct prefault *prefault)
+{
+    int64_t reach = range_length(prefault->rest) > 0 ? prefault->rest.begin : INT64_MAX;
+    for (int i = 0; i < MOST_STRETCHES; i++)
+        if (!batch_done(&prefault->stretches[i].batch))
+            reach = smaller(reach, prefault->stretches[i].addresses.begin);
+    return reach;
 }
 
 void prefault_await(const struct prefault *prefault)

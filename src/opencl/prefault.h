@@ -10,18 +10,23 @@
 enum { MOST_STRETCHES = 16 };
 
 struct prefault {
-    intptr_t next, end;
+    struct view out;
+    struct range rest; /* addresses */
     struct stretch {
         struct batch batch; /* first, so that a slice can find its stretch */
-        intptr_t begin, end;
+        const struct view *out;
+        struct range addresses;
     } stretches[MOST_STRETCHES];
 };
 
-/* Plans nothing unless `out` is untouched, and all of its pages are about to be written. */
+/* Plans nothing unless `out` is untouched. Only pages that the call will write are made. */
 void prefault_begin(struct prefault *prefault, const struct view *out);
 
-/* The next batch for the pool, if one is due. */
-struct batch *prefault_next(struct prefault *prefault);
+/* The next batch for the pool, if one is due. While staging, some threads are left to that. */
+struct batch *prefault_next(struct prefault *prefault, bool is_staging);
+
+/* The address up to which the pages are made. A merge beyond it would fight over them. */
+int64_t prefault_reach(const struct prefault *prefault);
 
 void prefault_await(const struct prefault *prefault);
 

@@ -59,4 +59,14 @@ static inline const struct kernel_choice *profile_kernel(const struct profile *p
     return &profile->kernels[real_precision(precision)][shape_class];
 }
 
+/* How many the kernel does while one byte goes up; 0 if the profile does not say. */
+static inline int64_t profile_operations_per_byte(const struct profile *profile,
+                                                  enum precision precision)
+{
+    const struct profile_rates *const rates = &profile->rates;
+    return rates->upload_mb_per_s
+               ? 1000 * rates->gflops[real_precision(precision)] / rates->upload_mb_per_s
+               : 0;
+}
+
 #endif

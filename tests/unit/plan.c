@@ -13,7 +13,7 @@
 
 struct tally {
     const struct plan *plan;
-    int64_t uploaded, stored_outputs;
+    int64_t uploaded, downloads, stored_outputs;
     double multiply_adds;
 };
 
@@ -49,6 +49,7 @@ static bool check_step(void *context, const struct step *step)
         assert_holds(plan, multiply->output, size);
         tally->multiply_adds += (double)size * (double)range_length(multiply->depth);
     } else if (step->kind == STEP_DOWNLOAD) {
+        tally->downloads++;
         const struct view block = call_block(&plan->call, &step->download.region);
         assert_holds(plan, step->download.slot,
                      range_length(block.rows) * range_length(block.cols));
@@ -64,8 +65,13 @@ static struct limits limits_of(const char *profile_name, const struct shape *sha
     const char *const text = embedded_text(embedded_profiles, profile_name);
     struct profile profile;
     assert_true(profile_parse(text, strlen(text), NULL, &profile, &(struct profile_error){0}));
-    return (struct limits){*profile_kernel(&profile, shape->precision, shape_classify(shape)), 132,
-                           budget, budget / 2, budget / 2};
+    return (struct limits){
+        .kernel = *profile_kernel(&profile, shape->precision, shape_classify(shape)),
+        .compute_units = 132,
+        .operations_per_byte = profile_operations_per_byte(&profile, shape->precision),
+        .budget = budget,
+        .largest_buffer = budget / 2,
+        .largest_packed_right = budget / 2};
 }
 
 /* Returns false if the call does not fit. */
@@ -124,13 +130,17 @@ UNIT_TEST(every_plan_fits_its_buffers_and_writes_each_output_once)
     assert_true(walked > 3000);
 }
 
-static struct tally tally_of_cube(enum routine routine, int64_t budget, struct plan *plan)
+static struct tally tally_on_hopper(struct shape shape, int64_t budget, struct plan *plan)
 {
-    const struct shape shape = {routine, DOUBLE, 8192, 8192, 8192};
     const struct limits limits = limits_of("nvidia-hopper.ini", &shape, budget);
     struct tally tally = {0};
     assert_true(walk(&shape, &limits, plan, &tally));
     return tally;
+}
+
+static struct tally tally_of_cube(enum routine routine, int64_t budget, struct plan *plan)
+{
+    return tally_on_hopper((struct shape){routine, DOUBLE, 8192, 8192, 8192}, budget, plan);
 }
 
 #define MATRIX_BYTES (512 * MIB)
@@ -142,7 +152,29 @@ UNIT_TEST(with_room_each_operand_goes_up_once)
     assert_int_equal(tally_of_cube(SYRK, 8 * GIB, &plan).uploaded, MATRIX_BYTES);
     assert_int_equal(tally_of_cube(SYR2K, 8 * GIB, &plan).uploaded, 2 * MATRIX_BYTES);
     assert_int_equal(tally_of_cube(GEMM, 8 * GIB, &plan).uploaded, 2 * MATRIX_BYTES);
+}
+
+UNIT_TEST(only_calls_that_would_leave_the_kernel_behind_get_a_head_start)
+{
+    struct plan plan;
+    tally_of_cube(GEMM, 8 * GIB, &plan);
     assert_true(plan.head_start > 0);
+    tally_on_hopper((struct shape){GEMM, SINGLE, 4096, 4096, 4096}, 8 * GIB, &plan);
+    assert_true(plan.head_start > 0);
+    tally_on_hopper((struct shape){GEMM, DOUBLE, 4096, 4096, 4096}, 8 * GIB, &plan);
+    assert_int_equal(plan.head_start, 0);
+}
+
+UNIT_TEST(one_row_more_makes_no_more_downloads)
+{
+    struct plan plan;
+    for (int64_t n = 1024; n <= 8192; n *= 2)
+        for (enum precision precision = SINGLE; precision <= DOUBLE; precision++)
+            assert_true(tally_on_hopper((struct shape){GEMM, precision, n + 1, n + 1, n + 1},
+                                        8 * GIB, &plan)
+                            .downloads <=
+                        tally_on_hopper((struct shape){GEMM, precision, n, n, n}, 8 * GIB, &plan)
+                            .downloads);
 }
 
 UNIT_TEST(triangular_work_skips_the_empty_half)
@@ -172,6 +204,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_plan_fits_its_buffers_and_writes_each_output_once),
         cmocka_unit_test(with_room_each_operand_goes_up_once),
+        cmocka_unit_test(only_calls_that_would_leave_the_kernel_behind_get_a_head_start),
+        cmocka_unit_test(one_row_more_makes_no_more_downloads),
         cmocka_unit_test(triangular_work_skips_the_empty_half),
         cmocka_unit_test(traffic_grows_gently_as_the_budget_shrinks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
