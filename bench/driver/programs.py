@@ -45,6 +45,10 @@ def add_process_arguments(parser):
                         help="(default: %(default)s)")
     parser.add_argument("--longest", type=float, default=20, metavar="SECONDS",
                         help="extrapolate longer runs of the program alone (default: 20)")
+    _add_fill_argument(parser)
+
+
+def _add_fill_argument(parser):
     parser.add_argument("--fill", type=positives, default="8,8192", metavar="CALLS,SIZE",
                         help="the run that fills the cache (default: %(default)s)")
 
@@ -53,6 +57,13 @@ def _with_empty_cache(options):
     folder = launch.scratch_folder()
     return launch.with_shuntblas(options) | {"XDG_CACHE_HOME": folder,
                                              "CUDA_CACHE_PATH": folder / "nvidia"}
+
+
+def _with_filled_cache(options):
+    variables = _with_empty_cache(options)
+    if not _repeat_dgemm(options, variables, 1, *options.fill)["device_calls"]:
+        print("the run that fills the cache reached no device")
+    return variables
 
 
 def _time_processes(options, sides, calls, size):
@@ -70,9 +81,7 @@ def _time_processes(options, sides, calls, size):
 
 def run_process(options):
     """Time whole processes alone, and preloaded with an empty and with a filled cache."""
-    filled = _with_empty_cache(options)
-    if not _repeat_dgemm(options, filled, 1, *options.fill)["device_calls"]:
-        print("the run that fills the cache reached no device")
+    filled = _with_filled_cache(options)
     caches = {"empty": lambda: _with_empty_cache(options), "filled": lambda: filled}
     records = Records(options.csv, ("size", "calls", "cache", "alone_seconds", "extrapolated",
                                     "seconds", "device_calls"))
@@ -107,16 +116,21 @@ def add_callers_arguments(parser):
     parser.add_argument("--calls", type=positive, default=210, help="each (default: 210)")
     parser.add_argument("--sizes", type=positives, default="16,64,128,256,512,1024,2048",
                         help="(default: %(default)s)")
+    _add_fill_argument(parser)
 
 
 def run_callers(options):
     """Time many threads that call at once, with mixed sizes."""
-    records = Records(options.csv, ("blas_threads", "alone_seconds", "seconds", "device_calls"))
-    show = start_table("OpenBLAS threads", "alone, s", "preloaded, s", "x alone", "on device")
+    records = Records(options.csv, ("blas_threads", "cache", "alone_seconds", "seconds",
+                                    "process_seconds", "device_calls"))
+    filled = _with_filled_cache(options)
+    show = start_table("OpenBLAS threads", "cache", "alone, s", "preloaded, s", "x alone",
+                       "on device")
+    work = options.threads, options.calls, *options.sizes
     for name, limit in (("all", {}), ("1", {"OPENBLAS_NUM_THREADS": 1})):
-        work = options.threads, options.calls, *options.sizes
-        alone = _repeat_dgemm(options, limit, *work)
-        ours = _repeat_dgemm(options, launch.with_shuntblas(options) | limit, *work)
-        records.add(blas_threads=name, alone_seconds=alone["seconds"], **ours)
-        show(name, figure(alone["seconds"]), figure(ours["seconds"]),
-             f"{ours['seconds'] / alone['seconds']:.2f}", int(ours["device_calls"]))
+        alone = _repeat_dgemm(options, limit, *work)["seconds"]
+        for cache, variables in (("empty", _with_empty_cache(options)), ("filled", filled)):
+            ours = _repeat_dgemm(options, variables | limit, *work)
+            records.add(blas_threads=name, cache=cache, alone_seconds=alone, **ours)
+            show(name, cache, figure(alone), figure(ours["seconds"]),
+                 f"{ours['seconds'] / alone:.2f}", int(ours["device_calls"]))

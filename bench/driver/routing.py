@@ -1,14 +1,18 @@
 """How well auto mode chooses: each case under the gpu, auto and cpu modes, in one process."""
 
+import statistics
 import time
+from collections import defaultdict
 
 from . import launch, report, suites, timer
 from .launch import BenchError
 from .output import Records, milliseconds, print_table
 from .timer import HOPELESS, NEVER, Timer
 
-FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "auto_side",
-          "ratio", "choice_ratio")
+FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "first_side",
+          "last_side", "first_ratio", "last_ratio", "ratio", "noise_ratio")
+RATIOS = {"first_ratio": "the side of the first call", "last_ratio": "the side of the last call",
+          "ratio": "auto mode as timed", "noise_ratio": "the better side, timed again"}
 WORST_SHOWN = 12
 BATCH_CASES = 20
 SPIN_SECONDS = 0.15  # how long the threads of OpenBLAS keep the cores busy after a call
@@ -19,6 +23,8 @@ def add_arguments(parser):
     launch.add_arguments(parser)
     timer.add_arguments(parser, seconds=0.02)
     parser.add_argument("--threads", type=launch.positive, help="of the CPU BLAS (default: all)")
+    parser.add_argument("--rounds", type=launch.positive, default=3,
+                        help="how often each mode is timed (default: 3)")
 
 
 def _time(worker, case, options, give_up=NEVER):
@@ -28,28 +34,52 @@ def _time(worker, case, options, give_up=NEVER):
     return result
 
 
-def _measure(worker, chosen, options, records):
+def _side(is_on_device):
+    return "gpu" if is_on_device else "cpu"
+
+
+def _time_round(worker, chosen, options, results):
     """Times the device before the CPU, so that no spinning thread slows the copies."""
+    def time_all(mode, some, give_up=lambda _: NEVER):
+        worker.ask("mode", mode)
+        for case in some:
+            results[case][mode].append(_time(worker, case, options, give_up(case)))
+
+    def hopeless(case):
+        return HOPELESS * results[case]["gpu"][0]["seconds"] + options.seconds
+
+    def is_for_cpu(case):
+        return any(not result["first_on_device"] or not result["last_on_device"]
+                   for result in results[case]["auto"])
+
     time.sleep(SPIN_SECONDS)
-    worker.ask("mode", "gpu")
-    gpu = {case: _time(worker, case, options) for case in chosen}
-    if missed := [case for case in chosen if report.side_of(gpu[case]) != "gpu"]:
+    time_all("gpu", chosen)
+    if missed := [case for case in chosen if report.side_of(results[case]["gpu"][-1]) != "gpu"]:
         raise BenchError(f"in gpu mode no device ran {missed[0]}")
-    worker.ask("mode", "auto")
-    best_for_gpu_first = sorted(chosen, key=lambda case: gpu[case]["seconds"] / case.operations)
-    auto = {case: _time(worker, case, options) for case in best_for_gpu_first}
+    time_all("auto", sorted(chosen, key=lambda case: (
+        is_for_cpu(case), results[case]["gpu"][0]["seconds"] / case.operations)))
     worker.ask("mode", "cpu")
-    for case in chosen:
-        sides = {"gpu": gpu[case]["seconds"]}
-        side, auto_seconds = report.side_of(auto[case]), auto[case]["seconds"]
-        hopeless = HOPELESS * sides["gpu"] + options.seconds
-        if side != "gpu" or worker.least_cpu_seconds(case) <= hopeless:
-            sides["cpu"] = _time(worker, case, options, hopeless)["seconds"]
-        better = min(sides.values())
-        records.add(case=str(case), **dict(zip("mnk", case.mnk)), gpu_seconds=sides["gpu"],
-                    cpu_seconds=sides.get("cpu"), auto_seconds=auto_seconds, auto_side=side,
-                    ratio=auto_seconds / better,
-                    choice_ratio=sides.get(side, auto_seconds) / better)
+    time_all("cpu", [case for case in chosen if is_for_cpu(case) or min(
+        (result["seconds"] for result in results[case]["cpu"]),
+        default=worker.least_cpu_seconds(case)) <= hopeless(case)], hopeless)
+
+
+def _measure(worker, chosen, options, records):
+    results = {case: defaultdict(list) for case in chosen}
+    for _ in range(options.rounds):
+        _time_round(worker, chosen, options, results)
+    for case, modes in results.items():
+        times = {mode: [result["seconds"] for result in timed] for mode, timed in modes.items()}
+        seconds = {mode: statistics.median_low(times[mode]) for mode in times if times[mode]}
+        winner = min(seconds.keys() - {"auto"}, key=seconds.get)
+        better = seconds[winner]
+        first = _side(modes["auto"][0]["first_on_device"])
+        last = _side(modes["auto"][-1]["last_on_device"])
+        records.add(case=str(case), **dict(zip("mnk", case.mnk)), gpu_seconds=seconds["gpu"],
+                    cpu_seconds=seconds.get("cpu"), auto_seconds=seconds["auto"], first_side=first,
+                    last_side=last, first_ratio=seconds[first] / better,
+                    last_ratio=seconds[last] / better, ratio=seconds["auto"] / better,
+                    noise_ratio=times[winner][-1] / times[winner][0])
 
 
 def _summarize(rows):
@@ -57,13 +87,13 @@ def _summarize(rows):
     print_table([("worst cases (times in ms)", "cpu", "gpu", "auto", "side", "auto/better")] + [
         (row["case"], *(milliseconds(row[name]) if row[name] else "-"
                         for name in ("cpu_seconds", "gpu_seconds", "auto_seconds")),
-         row["auto_side"], f"{row['ratio']:.2f}") for row in worst])
-    print(f"{len(rows)} cases, {sum(row['auto_side'] == 'gpu' for row in rows)} sent to the device")
-    for name, title in (("ratio", "auto mode as timed"), ("choice_ratio", "the side it chose")):
+         row["last_side"], f"{row['ratio']:.2f}") for row in worst])
+    print(f"{len(rows)} cases, {sum(row['last_side'] == 'gpu' for row in rows)} sent to the device")
+    for name, title in RATIOS.items():
         ratios = [row[name] for row in rows]
         shares = (f"{sum(ratio <= bound for ratio in ratios) / len(rows):.1%} within {bound}x"
                   for bound in (1.05, 1.25))
-        print(f"{title}: {', '.join(shares)} of the better side; worst {max(ratios):.2f}x")
+        print(f"{title}: {', '.join(shares)}; worst {max(ratios):.2f}x")
 
 
 def run(options):

@@ -59,18 +59,30 @@ def survey(generator):
             for kind in ("large", "thin", "small") for routine in ROUTINES]
 
 
-def routing(generator):
+def _routing_cases(generator, names, make_flags, most_bytes):
     found = []
     while len(found) < 200:
-        routine = generator.choice(GEMMS)
-        shape = tuple(_log_uniform(generator, 8, 200000) for _ in "mnk")
-        case = Case(routine, shape, generator.choice("NT") + generator.choice("NT"))
-        if case.input_bytes + case.output_bytes <= 2 << 30:
+        routine = generator.choice(names)
+        sizes = FAMILIES[cases.family_of(routine)][0]
+        shape = tuple(_log_uniform(generator, 8, 200000) for _ in sizes)
+        case = Case(routine, shape, make_flags(routine))
+        if case.input_bytes + case.output_bytes <= most_bytes:
             found.append(case)
     return found
 
 
-SUITES = {suite.__name__: suite for suite in (square, gemm, routines, cliffs, survey, routing)}
+def routing(generator):
+    return _routing_cases(generator, GEMMS,
+                          lambda _: generator.choice("NT") + generator.choice("NT"), 2 << 30)
+
+
+def others(generator):
+    return _routing_cases(generator, [name for name in ROUTINES if name not in GEMMS],
+                          lambda routine: _random_flags(generator, routine), 256 << 20)
+
+
+SUITES = {suite.__name__: suite
+          for suite in (square, gemm, routines, cliffs, survey, routing, others)}
 
 
 def add_arguments(parser, default):

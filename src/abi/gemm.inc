@@ -7,7 +7,8 @@ void CBLAS_NAME(CBLAS_GEMM(SCALAR))
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, (uint32_t)m, (uint32_t)n, (uint32_t)k) &&
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, (uint32_t)m, (uint32_t)n,
+                    (uint32_t)k) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
                     &(struct cblas_arguments){.layout = layout,
                                               .trans_a = trans_a,
@@ -35,7 +36,8 @@ void FORTRAN_NAME(const char *trans_a, const char *trans_b, const void *m, const
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, low_half(m), low_half(n), low_half(k)) &&
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, low_half(m), low_half(n),
+                    low_half(k)) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
                       &(struct fortran_arguments){.trans_a = trans_a,
                                                   .trans_b = trans_b,

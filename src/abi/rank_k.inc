@@ -7,7 +7,8 @@ void CBLAS_NAME(CBLAS_RANK_K(WEIGHT))
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, (uint32_t)n, (uint32_t)n, (uint32_t)k) &&
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, (uint32_t)n, (uint32_t)n,
+                    (uint32_t)k) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
                     &(struct cblas_arguments){.layout = layout,
                                               .uplo = uplo,
@@ -31,7 +32,8 @@ void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, low_half(n), low_half(n), low_half(k)) &&
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, low_half(n), low_half(n),
+                    low_half(k)) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
                       &(struct fortran_arguments){.uplo = uplo,
                                                   .trans_a = trans,

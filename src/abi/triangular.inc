@@ -7,7 +7,7 @@ void CBLAS_NAME(CBLAS_TRIANGULAR(SCALAR))
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, (uint32_t)m, (uint32_t)n,
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, (uint32_t)m, (uint32_t)n,
                     longer((uint32_t)m, (uint32_t)n)) &&
         visit_cblas(&visit, ROUTINE, PRECISION,
                     &(struct cblas_arguments){.layout = layout,
@@ -34,7 +34,7 @@ void FORTRAN_NAME(const char *side, const char *uplo, const char *trans, const c
 {
     static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
     struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, low_half(m), low_half(n),
+    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, low_half(m), low_half(n),
                     longer(low_half(m), low_half(n))) &&
         visit_fortran(&visit, ROUTINE, PRECISION,
                       &(struct fortran_arguments){.side = side,

@@ -54,13 +54,15 @@ static inline uint32_t longer(uint32_t a, uint32_t b)
 
 /* Returns whether the call needs a look. m x n x k is at least its number of multiply-adds. */
 static inline bool visit_begin(struct visit *visit, struct symbol *symbol, const void *caller,
-                               uint32_t m, uint32_t n, uint32_t k)
+                               enum routine routine, enum precision precision, uint32_t m,
+                               uint32_t n, uint32_t k)
 {
     visit->binding = binding_for(symbol, caller);
     visit->passage.is_open = false;
     const uint64_t shortcut_below =
         atomic_load_explicit(&mode_shortcut_below, memory_order_relaxed);
-    return __builtin_expect(call_weight(m, n, k) >= shortcut_below, 0);
+    return __builtin_expect(
+        shape_weight(&(struct shape){routine, precision, m, n, k}) >= shortcut_below, 0);
 }
 
 /* These return whether the call was taken. */

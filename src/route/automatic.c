@@ -1,11 +1,12 @@
 #include "route/automatic.h"
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/node.h"
 #include "route/cpu_model.h"
 #include "route/fleet.h"
 #include "route/fleet_model.h"
-#include "route/start_up.h"
+#include "route/recheck.h"
 
 #include <math.h>
 
@@ -72,6 +73,29 @@ static bool refine_if_close(const struct question *question, const struct decisi
     return for_cpu || for_fleet;
 }
 
+/* Only where one device would work alone. */
+static void recheck_if_close(const struct question *question, struct decision *decision)
+{
+    int place = 0;
+    while (place < MOST_DEVICES && decision->lineup.shares[place] < 1)
+        place++;
+    if (place == MOST_DEVICES || !question->cpu->record.cost.is_refined ||
+        !question->fleet->is_refined)
+        return;
+    const uint64_t names[] = {question->cpu->record.cost.stamp,
+                              question->fleet->devices[place].stamp};
+    struct race race = {.call = question->call,
+                        .cpu = question->cpu->subject,
+                        .device = {.device = fleet_open()->devices[place]},
+                        .models = hash_bytes(0, names, sizeof names),
+                        .cpu_seconds = decision->cpu_estimate,
+                        .device_seconds = decision->lineup.seconds};
+    recheck(&race, &ledger, question->is_alone);
+    decision->cpu_estimate = race.cpu_seconds;
+    decision->lineup.seconds = race.device_seconds;
+    decision->reason = race.device_seconds < race.cpu_seconds ? REASON_FASTER : REASON_SLOWER;
+}
+
 static double start_up_seconds(const struct fleet_model *fleet)
 {
     bool is_opened = false;
@@ -115,11 +139,21 @@ static double crowding(const struct cpu_model *cpu, int calls)
     return fmax(calls * fmin((double)cpu->threads / cpu->cores, 1), 1);
 }
 
-static bool note_work(struct question *question)
+/* Spares the calls that would feel it most the rest of the deciding. */
+static bool is_over_too_soon(const struct fleet_model *fleet, double cpu_seconds)
+{
+    double latency = INFINITY;
+    for (int i = 0; i < fleet->count; i++)
+        latency = fleet->is_usable[i] ? fmin(latency, fleet->devices[i].latency) : latency;
+    return isfinite(latency) && cpu_seconds < latency / 2;
+}
+
+/* A probe holds up every caller, so work counts by its `weight` in the program's time. */
+static bool note_work(struct question *question, double weight)
 {
     const struct cpu_record *const record = &question->cpu->record;
     const double rate_before = record->cost.flops_per_second;
-    cpu_model_note_work(question->cpu, (double)shape_multiply_adds(&question->shape),
+    cpu_model_note_work(question->cpu, weight * (double)shape_multiply_adds(&question->shape),
                         question->crowding, question->is_alone);
     /* Small probes understate the rate, and so overstated the time so far. */
     if (rate_before > 0)
@@ -144,17 +178,21 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
     if (!question.cpu)
         return (struct decision){.reason = REASON_NOT_YET};
     question.crowding = crowding(question.cpu, load->cpu_calls + 1);
-    if (!note_work(&question))
+    /* Calls that run side by side, on cores of their own, add less to the program's time. */
+    const double weight = crowding(question.cpu, others + 1) / (others + 1);
+    if (!note_work(&question, weight))
         return (struct decision){.reason = REASON_NOT_YET};
     question.fleet = fleet_model_for(call->precision, false);
     for (int i = 0; i < MOST_DEVICES; i++)
         question.takes[i] = true;
 
-    /* Calls that run side by side, on cores of their own, add less to the program's time. */
-    const double weight = crowding(question.cpu, others + 1) / (others + 1);
-    struct decision decision = estimate(&question);
+    struct decision decision = {.cpu_estimate = cost_seconds(&question.cpu->record.cost, &shape)};
     ledger.alone += weight * decision.cpu_estimate;
+    if (question.cpu->record.cost.is_refined &&
+        is_over_too_soon(question.fleet, decision.cpu_estimate))
+        return (struct decision){.reason = REASON_SLOWER, .cpu_estimate = decision.cpu_estimate};
     if (warm_ups[call->precision].phase != WARM_UP_DONE) {
+        decision = estimate(&question);
         if (refine_if_close(&question, &decision, false))
             decision = estimate(&question);
         if (decision.reason == REASON_FASTER)
@@ -169,6 +207,7 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
     decision = estimate(&question);
     if (refine_if_close(&question, &decision, true))
         decision = estimate(&question);
+    recheck_if_close(&question, &decision);
     if (decision.reason == REASON_FASTER && is_too_busy(&question, &decision))
         decision.reason = REASON_BUSY;
     if (decision.reason == REASON_FASTER)

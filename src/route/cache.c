@@ -24,8 +24,9 @@ bool cache_load(const char *kind, uint64_t key, void *record, size_t size)
     char *const path = path_for(kind, key);
     size_t length = 0;
     char *const contents = path ? file_read(path, size + sizeof(uint64_t), &length) : NULL;
-    bool is_whole = contents && length == size + sizeof(uint64_t);
+    bool is_whole = contents && length > sizeof(uint64_t);
     if (is_whole) {
+        size = length - sizeof(uint64_t);
         const uint64_t seal = hash_bytes(key, contents, size);
         is_whole = memcmp(contents + size, &seal, sizeof seal) == 0;
     }
@@ -38,17 +39,20 @@ bool cache_load(const char *kind, uint64_t key, void *record, size_t size)
     return is_whole;
 }
 
-void cache_store(const char *kind, uint64_t key, const void *record, size_t size)
+bool cache_store(const char *kind, uint64_t key, const void *record, size_t size)
 {
     char *const path = path_for(kind, key);
     char *const contents = path ? malloc(size + sizeof(uint64_t)) : NULL;
+    bool is_stored = false;
     if (contents) {
         memcpy(contents, record, size);
         const uint64_t seal = hash_bytes(key, contents, size);
         memcpy(contents + size, &seal, sizeof seal);
-        if (!file_replace(path, contents, size + sizeof seal, false))
+        is_stored = file_replace(path, contents, size + sizeof seal, false);
+        if (!is_stored)
             log_line(LOG_DEBUG, "cannot write %s: %s", path, strerror(errno));
     }
     free(contents);
     free(path);
+    return is_stored;
 }

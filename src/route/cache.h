@@ -7,9 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* `key` covers everything that the record depends on. Leaves `record` alone on failure. */
+/* `key` covers everything that the record depends on. Fills as much of `record` as was stored, and
+ * none on failure. */
 bool cache_load(const char *kind, uint64_t key, void *record, size_t size);
 
-void cache_store(const char *kind, uint64_t key, const void *record, size_t size);
+bool cache_store(const char *kind, uint64_t key, const void *record, size_t size);
 
 #endif

@@ -2,19 +2,12 @@
 #ifndef SHUNTBLAS_ROUTE_CALIBRATE_H
 #define SHUNTBLAS_ROUTE_CALIBRATE_H
 
-#include "opencl/device.h"
 #include "route/cost.h"
-
-/* What is timed: a device, or else a CPU library. */
-struct subject {
-    struct device *device;
-    struct cpu_library *library;
-    enum precision precision;
-};
+#include "route/probe.h"
 
 /* About what calibrate_device and calibrate_refine take. */
 #define DEVICE_CALIBRATION_SECONDS 0.15
-#define REFINEMENT_SECONDS 0.8
+#define REFINEMENT_SECONDS 1.2
 
 /* The time of a gemm of edge^3, or 0 on failure. */
 double calibrate_cube(const struct subject *subject, int64_t edge);

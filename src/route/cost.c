@@ -1,5 +1,7 @@
 #include "route/cost.h"
 
+#include "base/arithmetic.h"
+
 #include <math.h>
 
 double shape_flops(const struct shape *shape)
@@ -7,17 +9,22 @@ double shape_flops(const struct shape *shape)
     return (double)shape_multiply_adds(shape) * (is_complex(shape->precision) ? 8 : 2);
 }
 
-double shape_bytes(const struct shape *shape)
+static double flow_bytes(const struct shape *shape, enum flow flow)
 {
     const double m = (double)shape->m;
     const double n = (double)shape->n;
     const double k = (double)shape->k;
-    double elements = m * k + n * k + m * n;
+    double elements = flow == OUTPUT ? m * n : (m + n) * k;
     if (is_rank_update(shape->routine))
-        elements = term_count(shape->routine) * fmax(m, n) * k + m * n / 2;
-    if (is_triangular(shape->routine))
-        elements = k * k / 2 + 2 * m * n;
+        elements = flow == OUTPUT ? m * n / 2 : term_count(shape->routine) * fmax(m, n) * k;
+    if (is_triangular(shape->routine) && flow == INPUT)
+        elements = k * k / 2 + m * n;
     return elements * (double)element_bytes(shape->precision);
+}
+
+double shape_bytes(const struct shape *shape)
+{
+    return flow_bytes(shape, INPUT) + flow_bytes(shape, OUTPUT);
 }
 
 double cost_rough_seconds(const struct cost_model *model, const struct shape *shape)
@@ -27,30 +34,48 @@ double cost_rough_seconds(const struct cost_model *model, const struct shape *sh
     return model->latency + (model->overlaps ? hypot(moving, computing) : moving + computing);
 }
 
-/* Trilinear in the logarithms of the sizes, and level beyond the grid. */
-static double interpolate_excess(const struct cost_model *model, const struct shape *shape)
+/* Linear in the logarithms of the sizes, and level beyond the grid. */
+static double interpolate(const void *grid, int axes, const int64_t *sizes)
 {
-    const int64_t sizes[3] = {shape->m, shape->n, shape->k};
-    int below[3];
-    double fraction[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double steps = log2((double)sizes[axis] / (double)grid_edge(0)) / 2;
-        const double position = fmin(fmax(steps, 0), GRID_SIZE - 1);
-        below[axis] = (int)fmin(position, GRID_SIZE - 2);
-        fraction[axis] = position - below[axis];
+    enum { MOST_AXES = 3 };
+    int below[MOST_AXES];
+    float fraction[MOST_AXES];
+    for (int axis = 0; axis < axes; axis++) {
+        const float steps = log2f((float)sizes[axis] / (float)grid_edge(0)) / 2;
+        const float position = steps < 0 ? 0 : steps > GRID_SIZE - 1 ? GRID_SIZE - 1 : steps;
+        below[axis] = (int)smaller((int)position, GRID_SIZE - 2);
+        fraction[axis] = position - (float)below[axis];
     }
-    double sum = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        int at[3];
-        double weight = 1;
-        for (int axis = 0; axis < 3; axis++) {
+    float sum = 0;
+    for (int corner = 0; corner < 1 << axes; corner++) {
+        int index = 0;
+        float weight = 1;
+        for (int axis = 0; axis < axes; axis++) {
             const int is_above = corner >> axis & 1;
-            at[axis] = below[axis] + is_above;
+            index = index * GRID_SIZE + below[axis] + is_above;
             weight *= is_above ? fraction[axis] : 1 - fraction[axis];
         }
-        sum += weight * model->log_excess[at[0]][at[1]][at[2]];
+        sum += weight * ((const float *)grid)[index];
     }
-    return exp(sum);
+    return sum;
+}
+
+struct shape plane_shape(enum routine routine, enum precision precision, enum side side,
+                         int64_t order, int64_t other)
+{
+    if (is_rank_update(routine))
+        return (struct shape){routine, precision, order, order, other};
+    return (struct shape){routine, precision, side == LEFT ? order : other,
+                          side == LEFT ? other : order, order};
+}
+
+static double routine_log_excess(const struct cost_model *model, const struct shape *shape)
+{
+    const enum side side = is_rank_update(shape->routine) || shape->m == shape->k ? LEFT : RIGHT;
+    const int64_t update[] = {larger(shape->m, shape->n), shape->k};
+    const int64_t sided[] = {shape->k, side == LEFT ? shape->n : shape->m};
+    return interpolate(model->routine_log_excess[shape->routine][side], 2,
+                       is_rank_update(shape->routine) ? update : sided);
 }
 
 double cost_seconds(const struct cost_model *model, const struct shape *shape)
@@ -58,10 +83,13 @@ double cost_seconds(const struct cost_model *model, const struct shape *shape)
     const double rough = cost_rough_seconds(model, shape);
     if (!model->is_refined)
         return rough;
-    /* What sets a routine apart lies along the diagonal, and so fades as the matrices grow. */
-    const double edge = cbrt((double)shape->m * (double)shape->n * (double)shape->k);
-    const double fading = fmin((double)model->routine_edge / edge, 1);
-    const double routine_factor = 1 + (model->routine_factor[shape->routine] - 1) * fading;
-    return rough * interpolate_excess(model, shape) * routine_factor +
-           fmax(shape_bytes(shape) - CACHED_BYTES, 0) * model->spill_seconds_per_byte;
+    const double cached =
+        rough * exp(interpolate(model->log_excess, 3, (int64_t[]){shape->m, shape->n, shape->k}) +
+                    (shape->routine == GEMM ? 0 : routine_log_excess(model, shape)));
+    double spill = 0;
+    for (enum flow flow = INPUT; flow < FLOW_COUNT; flow++)
+        spill +=
+            fmax(flow_bytes(shape, flow) - CACHED_BYTES, 0) * model->spill_seconds_per_byte[flow];
+    /* A long transfer can be the cheaper for each byte, but only so far. */
+    return fmax(cached + spill, cached / 2);
 }

@@ -127,6 +127,14 @@ static bool measure(struct fleet_model *model, enum precision precision, bool al
     return is_lasting;
 }
 
+/* Without the places of devices that are not there, which every program would have to read. */
+static void store(const struct entry *entry)
+{
+    cache_store("devices", entry->key, &entry->model,
+                offsetof(struct fleet_model, devices) +
+                    (size_t)entry->model.count * sizeof(struct cost_model));
+}
+
 const struct fleet_model *fleet_model_confirm(enum precision precision, bool also_cpus, bool keep)
 {
     struct entry *const entry = entry_for(precision, also_cpus);
@@ -138,7 +146,7 @@ const struct fleet_model *fleet_model_confirm(enum precision precision, bool als
     if (!model->is_known || model->fingerprint != fingerprint(fleet_open())) {
         entry->is_passing = !measure(model, precision, also_cpus);
         if (keep && !entry->is_passing)
-            cache_store("devices", entry->key, model, sizeof *model);
+            store(entry);
     }
     fleet_unlock();
     entry->is_confirmed = true;
@@ -161,7 +169,7 @@ void fleet_model_refine(enum precision precision)
     model->is_refined = true;
     log_line(LOG_DEBUG, "refined the devices' model for %cgemm", precision_letter(precision));
     if (keep)
-        cache_store("devices", entry->key, model, sizeof *model);
+        store(entry);
 }
 
 int fleet_model_devices(const struct fleet_model *model, const bool takes[MOST_DEVICES],

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* A cube of 128: a tuned BLAS is done before a device could answer. */
-#define SMALL_BELOW call_weight(128, 128, 128)
+#define SMALL_BELOW shape_weight(&(struct shape){GEMM, DOUBLE, 128, 128, 128})
 
 _Atomic uint64_t mode_shortcut_below;
 
@@ -23,7 +23,7 @@ bool mode_finds_small(const struct shape *shape)
 {
     if (settings_get()->threshold != NO_THRESHOLD)
         return shape_multiply_adds(shape) < small_below();
-    return call_weight((uint64_t)shape->m, (uint64_t)shape->n, (uint64_t)shape->k) < SMALL_BELOW;
+    return shape_weight(shape) < SMALL_BELOW;
 }
 
 static uint64_t shortcut(void)

@@ -7,14 +7,17 @@
 
 #include <stdatomic.h>
 
-/* The multiply-adds of a product, plus an allowance for moving its elements, which is where a thin
-   one spends its time. Stops at UINT64_MAX. */
-static inline uint64_t call_weight(uint64_t m, uint64_t n, uint64_t k)
+/* The real multiply-adds of a call, plus an allowance for moving its elements, which is where a
+   thin one spends its time. Stops at UINT64_MAX. */
+static inline uint64_t shape_weight(const struct shape *shape)
 {
     enum { ALLOWANCE = 16 };
+    const int products = term_count(shape->routine) * (is_complex(shape->precision) ? 4 : 1);
     uint64_t weight;
-    return __builtin_mul_overflow(m + ALLOWANCE, n + ALLOWANCE, &weight) ||
-                   __builtin_mul_overflow(weight, k + ALLOWANCE, &weight)
+    return __builtin_mul_overflow((uint64_t)shape->m + ALLOWANCE, (uint64_t)shape->n + ALLOWANCE,
+                                  &weight) ||
+                   __builtin_mul_overflow(weight, (uint64_t)shape->k + ALLOWANCE, &weight) ||
+                   __builtin_mul_overflow(weight, (uint64_t)products, &weight)
                ? UINT64_MAX
                : weight;
 }

@@ -37,12 +37,12 @@ static double number_from(FILE *file)
 
 static void read_model(FILE *file, bool overlaps, struct cost_model *model)
 {
-    *model =
-        (struct cost_model){.overlaps = overlaps, .is_refined = true, .routine_factor[GEMM] = 1};
+    *model = (struct cost_model){.overlaps = overlaps, .is_refined = true};
     model->latency = number_from(file);
     model->bytes_per_second = number_from(file);
     model->flops_per_second = number_from(file);
-    model->spill_seconds_per_byte = number_from(file);
+    for (enum flow flow = INPUT; flow < FLOW_COUNT; flow++)
+        model->spill_seconds_per_byte[flow] = number_from(file);
     for (int m = 0; m < GRID_SIZE; m++)
         for (int n = 0; n < GRID_SIZE; n++)
             for (int k = 0; k < GRID_SIZE; k++)
