@@ -90,6 +90,18 @@ static bool one_transposed_with_remainders(void)
     return true;
 }
 
+/* Wide enough to come back in several blocks. */
+static bool flat_with_each_triangle(const char *routine)
+{
+    blas_case test = awkward_case(routine);
+    test.m = test.n = 901;
+    test.k = 5;
+    test.uplo = 'U';
+    const bool upper = oracle_run_on_device(&test);
+    test.uplo = 'L';
+    return oracle_run_on_device(&test) && upper;
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
@@ -108,5 +120,8 @@ int main(int argc, char **argv)
                    known_solve("ztrsm"),
                "a triangular solve with a known result");
     tap_result(one_transposed_with_remainders(), "sgemm, NT and TN, at every small remainder");
+    tap_result(flat_with_each_triangle("dgemm") && flat_with_each_triangle("dsyrk") &&
+                   flat_with_each_triangle("zher2k"),
+               "flat calls");
     return tap_finish();
 }

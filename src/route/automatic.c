@@ -7,6 +7,7 @@
 #include "route/fleet.h"
 #include "route/fleet_model.h"
 #include "route/recheck.h"
+#include "route/start_up.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 
 /* About what calibrate_device and calibrate_refine take. */
 #define DEVICE_CALIBRATION_SECONDS 0.15
-#define REFINEMENT_SECONDS 1.2
+#define REFINEMENT_SECONDS 1.0
 
 /* The time of a gemm of edge^3, or 0 on failure. */
 double calibrate_cube(const struct subject *subject, int64_t edge);

@@ -9,6 +9,12 @@ export OPENCL_LAYERS=$layer
 unset TEST_LAYER
 only_pocl || skip_all "PoCL is not installed"
 
+# The ICD loader that comes with CUDA loads drivers, but no layers.
+LD_DEBUG=files "$tool" info >/dev/null 2>"$scratch/loaded"
+if grep -q libpocl "$scratch/loaded" && ! grep -qF "$layer" "$scratch/loaded"; then
+    skip_all "the ICD loader ignores OPENCL_LAYERS"
+fi
+
 # in_pieces METHOD [LINE]...: prints the path of a profile that cuts small calls into many blocks.
 in_pieces() {
     local method=$1
