@@ -56,8 +56,8 @@ static blas_function find_thread_counter(const struct cpu_library *library)
 
 struct cpu_library *cpu_library_of(void *symbol, struct spelling spelling)
 {
-    Dl_info owner;
-    void *const handle = dladdr(symbol, &owner) ? object_open(owner.dli_fname) : NULL;
+    char *const path = object_holding(symbol).path;
+    void *const handle = path && *path ? object_open(path) : NULL;
     struct cpu_library *library = atomic_load(&libraries);
     for (; library; library = library->next)
         if (library->handle == handle && strcmp(library->spelling.prefix, spelling.prefix) == 0 &&
@@ -69,9 +69,9 @@ struct cpu_library *cpu_library_of(void *symbol, struct spelling spelling)
         return NULL;
     library->handle = handle;
     /* The file itself, since libblas.so.3 is a link that users turn from one BLAS to another. */
-    library->path = realpath(owner.dli_fname, NULL);
+    library->path = realpath(path, NULL);
     if (!library->path)
-        library->path = (char *)owner.dli_fname;
+        library->path = path;
     library->spelling = spelling;
     library->width = probe_width(library);
     library->count_threads = (int (*)(void))find_thread_counter(library);

@@ -52,11 +52,10 @@ static int count_start_up_objects(void)
     return count;
 }
 
-static int add_object(struct dl_phdr_info *info, size_t size, void *context)
+/* The path is still the loader's. */
+static struct object object_of(const struct dl_phdr_info *info)
 {
-    (void)size;
-    struct objects *const objects = context;
-    struct object object = {.path = strdup(info->dlpi_name), .begin = UINTPTR_MAX};
+    struct object object = {.path = (char *)info->dlpi_name, .begin = UINTPTR_MAX};
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *const segment = &info->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD)
@@ -65,6 +64,20 @@ static int add_object(struct dl_phdr_info *info, size_t size, void *context)
             object.begin = info->dlpi_addr + segment->p_vaddr;
         object.end = info->dlpi_addr + segment->p_vaddr + segment->p_memsz;
     }
+    return object;
+}
+
+static bool holds(const struct object *object, const void *address)
+{
+    return (uintptr_t)address >= object->begin && (uintptr_t)address < object->end;
+}
+
+static int add_object(struct dl_phdr_info *info, size_t size, void *context)
+{
+    (void)size;
+    struct objects *const objects = context;
+    struct object object = object_of(info);
+    object.path = strdup(object.path);
     struct object *const list =
         object.path ? reallocarray(objects->list, (size_t)objects->count + 1, sizeof *list) : NULL;
     if (!list) {
@@ -99,22 +112,39 @@ void objects_free(struct objects *objects)
 int objects_find(const struct objects *objects, const void *address)
 {
     for (int i = 0; i < objects->count; i++)
-        if ((uintptr_t)address >= objects->list[i].begin &&
-            (uintptr_t)address < objects->list[i].end)
+        if (holds(&objects->list[i], address))
             return i;
     return -1;
+}
+
+struct search {
+    const void *address;
+    struct object found;
+};
+
+static int is_sought(struct dl_phdr_info *info, size_t size, void *context)
+{
+    (void)size;
+    struct search *const search = context;
+    search->found = object_of(info);
+    return holds(&search->found, search->address);
+}
+
+/* dladdr would also walk all of the object's symbols, and a BLAS has thousands. */
+struct object object_holding(const void *address)
+{
+    struct search search = {.address = address};
+    return dl_iterate_phdr(is_sought, &search) ? search.found : (struct object){0};
 }
 
 void *foreign_symbol(void *handle, const char *name)
 {
     void *const symbol = dlsym(handle, name);
-    Dl_info owner;
-    if (!symbol || !dladdr(symbol, &owner))
+    const struct object owner = symbol ? object_holding(symbol) : (struct object){0};
+    if (!owner.path)
         return NULL;
-    void *const owner_handle = object_open(owner.dli_fname);
-    void *const mark = owner_handle ? dlsym(owner_handle, "shuntblas_version") : NULL;
-    Dl_info marked;
-    const bool is_ours = mark && dladdr(mark, &marked) && marked.dli_fbase == owner.dli_fbase;
+    void *const owner_handle = object_open(owner.path);
+    const bool is_ours = owner_handle && holds(&owner, dlsym(owner_handle, "shuntblas_version"));
     if (owner_handle)
         dlclose(owner_handle);
     return is_ours ? NULL : symbol;

@@ -23,6 +23,9 @@ void objects_free(struct objects *objects);
 /* The index of the object that holds an address, or -1. */
 int objects_find(const struct objects *objects, const void *address);
 
+/* Its path is the loader's, and lasts while the object is loaded. It is NULL if there is none. */
+struct object object_holding(const void *address);
+
 /* A handle that keeps the object loaded until it is closed, or NULL if it is gone. */
 void *object_open(const char *path);
 
