@@ -59,7 +59,7 @@ libcore_la_SOURCES = \
     src/route/cpu_model.c src/route/cpu_model.h src/route/decision.h src/route/fleet.c \
     src/route/fleet.h src/route/fleet_model.c src/route/fleet_model.h src/route/forced.c \
     src/route/forced.h src/route/lineup.c src/route/lineup.h src/route/mode.c src/route/mode.h \
-    src/route/probe.c src/route/probe.h src/route/recheck.c src/route/recheck.h \
+    src/route/probe.c src/route/probe.h \
     src/route/record.c src/route/record.h src/route/route.c src/route/route.h src/route/start_up.c \
     src/route/start_up.h
 

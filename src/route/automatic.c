@@ -1,12 +1,10 @@
 #include "route/automatic.h"
 
-#include "base/hash.h"
 #include "base/log.h"
 #include "base/node.h"
 #include "route/cpu_model.h"
 #include "route/fleet.h"
 #include "route/fleet_model.h"
-#include "route/recheck.h"
 #include "route/start_up.h"
 
 #include <math.h>
@@ -72,29 +70,6 @@ static bool refine_if_close(const struct question *question, const struct decisi
     if (for_cpu)
         cpu_model_refine(question->cpu);
     return for_cpu || for_fleet;
-}
-
-/* Only where one device would work alone. */
-static void recheck_if_close(const struct question *question, struct decision *decision)
-{
-    int place = 0;
-    while (place < MOST_DEVICES && decision->lineup.shares[place] < 1)
-        place++;
-    if (place == MOST_DEVICES || !question->cpu->record.cost.is_refined ||
-        !question->fleet->is_refined)
-        return;
-    const uint64_t names[] = {question->cpu->record.cost.stamp,
-                              question->fleet->devices[place].stamp};
-    struct race race = {.call = question->call,
-                        .cpu = question->cpu->subject,
-                        .device = {.device = fleet_open()->devices[place]},
-                        .models = hash_bytes(0, names, sizeof names),
-                        .cpu_seconds = decision->cpu_estimate,
-                        .device_seconds = decision->lineup.seconds};
-    recheck(&race, &ledger, question->is_alone);
-    decision->cpu_estimate = race.cpu_seconds;
-    decision->lineup.seconds = race.device_seconds;
-    decision->reason = race.device_seconds < race.cpu_seconds ? REASON_FASTER : REASON_SLOWER;
 }
 
 static double start_up_seconds(const struct fleet_model *fleet)
@@ -208,7 +183,6 @@ struct decision decide_automatically(const struct call *call, struct cpu_library
     decision = estimate(&question);
     if (refine_if_close(&question, &decision, true))
         decision = estimate(&question);
-    recheck_if_close(&question, &decision);
     if (decision.reason == REASON_FASTER && is_too_busy(&question, &decision))
         decision.reason = REASON_BUSY;
     if (decision.reason == REASON_FASTER)

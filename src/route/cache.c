@@ -39,20 +39,17 @@ bool cache_load(const char *kind, uint64_t key, void *record, size_t size)
     return is_whole;
 }
 
-bool cache_store(const char *kind, uint64_t key, const void *record, size_t size)
+void cache_store(const char *kind, uint64_t key, const void *record, size_t size)
 {
     char *const path = path_for(kind, key);
     char *const contents = path ? malloc(size + sizeof(uint64_t)) : NULL;
-    bool is_stored = false;
     if (contents) {
         memcpy(contents, record, size);
         const uint64_t seal = hash_bytes(key, contents, size);
         memcpy(contents + size, &seal, sizeof seal);
-        is_stored = file_replace(path, contents, size + sizeof seal, false);
-        if (!is_stored)
+        if (!file_replace(path, contents, size + sizeof seal, false))
             log_line(LOG_DEBUG, "cannot write %s: %s", path, strerror(errno));
     }
     free(contents);
     free(path);
-    return is_stored;
 }

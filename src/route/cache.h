@@ -11,6 +11,6 @@
  * none on failure. */
 bool cache_load(const char *kind, uint64_t key, void *record, size_t size);
 
-bool cache_store(const char *kind, uint64_t key, const void *record, size_t size);
+void cache_store(const char *kind, uint64_t key, const void *record, size_t size);
 
 #endif

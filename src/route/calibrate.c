@@ -1,14 +1,18 @@
 #include "route/calibrate.h"
 
 #include "base/arithmetic.h"
-#include "base/hash.h"
 #include "opencl/timing.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #define RATE_MATRIX (32 * MIB)
 /* Points that would take longer are not measured, but follow their smaller neighbours. */
 #define LONGEST_POINT_SECONDS 5e-3
+/* A CPU BLAS takes a few calls to reach its pace on a small shape. */
+#define REPEATED_UP_TO_SECONDS 0.5e-3
+
+#define SPILLING_MATRIX (192 * MIB)
 #define LONGEST_SPILL_SECONDS 0.05
 
 static struct shape cube(const struct subject *subject, int64_t edge)
@@ -69,6 +73,11 @@ bool calibrate_device(const struct subject *subject, struct cost_model *model)
     return true;
 }
 
+static int runs_for(double expected_seconds, int least)
+{
+    return expected_seconds < REPEATED_UP_TO_SECONDS ? 3 : least;
+}
+
 /* Points are visited from small to large, so the neighbour is always known. */
 static bool fit_gemm_point(const struct subject *subject, const struct scratch *scratch,
                            struct cost_model *model, const int at[3])
@@ -86,9 +95,10 @@ static bool fit_gemm_point(const struct subject *subject, const struct scratch *
     *excess = fminf(model->log_excess[near[0]][near[1]][near[2]], logf(most_inherited[shortest]));
 
     const double rough = cost_rough_seconds(model, &shape);
-    if (!scratch_holds(scratch, &shape) || rough * expf(*excess) > LONGEST_POINT_SECONDS)
+    const double expected = rough * expf(*excess);
+    if (!scratch_holds(scratch, &shape) || expected > LONGEST_POINT_SECONDS)
         return true;
-    const double seconds = probe_typical_gemm(subject, scratch, &shape);
+    const double seconds = probe_typical_gemm(subject, scratch, &shape, runs_for(expected, 1));
     *excess = (float)log(seconds / rough);
     return seconds > 0;
 }
@@ -123,7 +133,7 @@ static void fit_plane(const struct subject *subject, const struct scratch *scrat
             plane_shape(routine, subject->precision, side, grid_edge(order), grid_edge(other));
         const double expected = cost_seconds(model, &shape);
         const double seconds = scratch_holds(scratch, &shape) && expected <= LONGEST_POINT_SECONDS
-                                   ? probe_shape(subject, scratch, &shape, 2)
+                                   ? probe_shape(subject, scratch, &shape, runs_for(expected, 2))
                                    : 0;
         if (seconds > 0)
             plane[order][other] += (float)log(seconds / expected);
@@ -139,29 +149,29 @@ static void fit_routines(const struct subject *subject, const struct scratch *sc
                 fit_plane(subject, scratch, model, routine, side);
 }
 
-/* Times a thin product whose one large matrix is an input, and one where it is the output. */
+/* Times a thin product for each choice of its one large matrix. */
 static void fit_spill(const struct subject *subject, struct cost_model *model)
 {
     enum { THIN = 17, WIDE = 4001 };
-    const int64_t bytes = scratch_limit();
+    const int64_t bytes = smaller(SPILLING_MATRIX, sysconf(_SC_PHYS_PAGES) * getpagesize() / 32);
     const int64_t length = bytes / element_bytes(subject->precision) / WIDE;
-    const struct shape shapes[FLOW_COUNT] = {
-        [INPUT] = {GEMM, subject->precision, THIN, length, WIDE},
-        [OUTPUT] = {GEMM, subject->precision, WIDE, length, THIN}};
-    const double expected[FLOW_COUNT] = {cost_seconds(model, &shapes[INPUT]),
-                                         cost_seconds(model, &shapes[OUTPUT])};
+    const struct shape shapes[OPERAND_COUNT] = {
+        [LEFT_OPERAND] = {GEMM, subject->precision, length, THIN, WIDE},
+        [RIGHT_OPERAND] = {GEMM, subject->precision, THIN, length, WIDE},
+        [OUTPUT_OPERAND] = {GEMM, subject->precision, WIDE, length, THIN}};
     struct scratch reading;
     if (bytes / 2 < CACHED_BYTES ||
-        fmax(expected[INPUT], expected[OUTPUT]) > LONGEST_SPILL_SECONDS ||
+        cost_seconds(model, &shapes[LEFT_OPERAND]) > LONGEST_SPILL_SECONDS ||
         !scratch_open(&reading, bytes, 4 * MIB))
         return;
     const struct scratch writing = {.inputs = reading.output, .output = reading.inputs};
-    for (enum flow flow = INPUT; flow < FLOW_COUNT; flow++) {
-        const double seconds =
-            probe_typical_gemm(subject, flow == INPUT ? &reading : &writing, &shapes[flow]);
+    for (enum operand large = 0; large < OPERAND_COUNT; large++) {
+        const double expected = cost_seconds(model, &shapes[large]);
+        const double seconds = probe_typical_gemm(
+            subject, large == OUTPUT_OPERAND ? &writing : &reading, &shapes[large], 1);
         if (seconds > 0)
-            model->spill_seconds_per_byte[flow] =
-                (seconds - expected[flow]) / (double)(bytes - CACHED_BYTES);
+            model->spill_seconds_per_byte[large] =
+                (seconds - expected) / (double)(bytes - CACHED_BYTES);
     }
     scratch_close(&reading);
 }
@@ -177,6 +187,5 @@ bool calibrate_refine(const struct subject *subject, struct cost_model *model)
     scratch_close(&scratch);
     if (model->is_refined)
         fit_spill(subject, model);
-    model->stamp = hash_bytes(0, model->log_excess, sizeof model->log_excess);
     return model->is_refined;
 }

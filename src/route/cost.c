@@ -9,22 +9,32 @@ double shape_flops(const struct shape *shape)
     return (double)shape_multiply_adds(shape) * (is_complex(shape->precision) ? 8 : 2);
 }
 
-static double flow_bytes(const struct shape *shape, enum flow flow)
+/* Where a routine has one matrix with structure. The rank updates count as LEFT. */
+static enum side shape_side(const struct shape *shape)
+{
+    return is_rank_update(shape->routine) || shape->m == shape->k ? LEFT : RIGHT;
+}
+
+static double operand_bytes(const struct shape *shape, enum operand operand)
 {
     const double m = (double)shape->m;
     const double n = (double)shape->n;
     const double k = (double)shape->k;
-    double elements = flow == OUTPUT ? m * n : (m + n) * k;
-    if (is_rank_update(shape->routine))
-        elements = flow == OUTPUT ? m * n / 2 : term_count(shape->routine) * fmax(m, n) * k;
-    if (is_triangular(shape->routine) && flow == INPUT)
-        elements = k * k / 2 + m * n;
-    return elements * (double)element_bytes(shape->precision);
+    double elements[OPERAND_COUNT] = {m * k, n * k, m * n};
+    if (is_rank_update(shape->routine)) {
+        elements[LEFT_OPERAND] = fmax(m, n) * k;
+        elements[RIGHT_OPERAND] = (term_count(shape->routine) - 1) * elements[LEFT_OPERAND];
+        elements[OUTPUT_OPERAND] /= 2;
+    }
+    if (is_triangular(shape->routine))
+        elements[shape_side(shape) == LEFT ? LEFT_OPERAND : RIGHT_OPERAND] /= 2;
+    return elements[operand] * (double)element_bytes(shape->precision);
 }
 
 double shape_bytes(const struct shape *shape)
 {
-    return flow_bytes(shape, INPUT) + flow_bytes(shape, OUTPUT);
+    return operand_bytes(shape, LEFT_OPERAND) + operand_bytes(shape, RIGHT_OPERAND) +
+           operand_bytes(shape, OUTPUT_OPERAND);
 }
 
 double cost_rough_seconds(const struct cost_model *model, const struct shape *shape)
@@ -71,7 +81,7 @@ struct shape plane_shape(enum routine routine, enum precision precision, enum si
 
 static double routine_log_excess(const struct cost_model *model, const struct shape *shape)
 {
-    const enum side side = is_rank_update(shape->routine) || shape->m == shape->k ? LEFT : RIGHT;
+    const enum side side = shape_side(shape);
     const int64_t update[] = {larger(shape->m, shape->n), shape->k};
     const int64_t sided[] = {shape->k, side == LEFT ? shape->n : shape->m};
     return interpolate(model->routine_log_excess[shape->routine][side], 2,
@@ -87,9 +97,9 @@ double cost_seconds(const struct cost_model *model, const struct shape *shape)
         rough * exp(interpolate(model->log_excess, 3, (int64_t[]){shape->m, shape->n, shape->k}) +
                     (shape->routine == GEMM ? 0 : routine_log_excess(model, shape)));
     double spill = 0;
-    for (enum flow flow = INPUT; flow < FLOW_COUNT; flow++)
-        spill +=
-            fmax(flow_bytes(shape, flow) - CACHED_BYTES, 0) * model->spill_seconds_per_byte[flow];
+    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++)
+        spill += fmax(operand_bytes(shape, operand) - CACHED_BYTES, 0) *
+                 model->spill_seconds_per_byte[operand];
     /* A long transfer can be the cheaper for each byte, but only so far. */
     return fmax(cached + spill, cached / 2);
 }

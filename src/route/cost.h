@@ -6,7 +6,7 @@
 
 enum { GRID_SIZE = 8, CACHED_BYTES = 48 << 20 /* no matrix of the grid is larger */ };
 
-enum flow { INPUT, OUTPUT, FLOW_COUNT };
+enum operand { LEFT_OPERAND, RIGHT_OPERAND, OUTPUT_OPERAND, OPERAND_COUNT };
 
 /* For one precision. Three rates give a rough time. Real libraries stray far from that on thin
    shapes, so a refined model also knows by how much, at each point of a grid of shapes. */
@@ -14,12 +14,12 @@ struct cost_model {
     double latency, bytes_per_second, flops_per_second;
     bool overlaps; /* whether moving and computing happen at once */
     bool is_refined;
-    uint64_t stamp;                                    /* tells one refinement from any other */
+
     float log_excess[GRID_SIZE][GRID_SIZE][GRID_SIZE]; /* of gemm, by m, n and k */
     /* How far each other routine strays from that in turn, by the arguments of plane_shape. */
     float routine_log_excess[ROUTINE_COUNT][SIDE_COUNT][GRID_SIZE][GRID_SIZE];
     /* The grid's matrices may fit in the host's cache. This is what each byte beyond costs more. */
-    double spill_seconds_per_byte[FLOW_COUNT];
+    double spill_seconds_per_byte[OPERAND_COUNT];
 };
 
 /* 9, 37, 145 and so on: round sizes fit a kernel's tiles better than most do. */

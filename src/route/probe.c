@@ -8,15 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The two inputs overlap, but for one line, so that they are never taken for the same matrix. */
 enum { SECOND_INPUT_OFFSET = 64 };
-
-int64_t scratch_limit(void)
-{
-    return smaller(192 * MIB, sysconf(_SC_PHYS_PAGES) * getpagesize() / 32);
-}
 
 bool scratch_open(struct scratch *scratch, int64_t input_bytes, int64_t output_bytes)
 {
@@ -30,13 +24,6 @@ bool scratch_open(struct scratch *scratch, int64_t input_bytes, int64_t output_b
        underflow when squared. Zeros would not do, as some libraries skip them. */
     memset(memory, 0x39, bytes);
     return true;
-}
-
-bool scratch_open_like(struct scratch *scratch, const struct call *call)
-{
-    const int64_t input_bytes =
-        larger(view_bytes(&call->factor[LEFT]), view_bytes(&call->factor[RIGHT]));
-    return scratch_open(scratch, input_bytes, view_bytes(&call->out));
 }
 
 void scratch_close(const struct scratch *scratch)
@@ -57,32 +44,7 @@ bool scratch_call(const struct scratch *scratch, const struct shape *shape, stru
                          scratch->output, call);
 }
 
-static void lay_densely(struct view *view, char *origin)
-{
-    view->origin = origin;
-    view->stride = range_length(view->transposed ? view->cols : view->rows);
-}
-
-struct call scratch_imitation(const struct scratch *scratch, const struct call *original)
-{
-    struct call call = *original;
-    call.alpha = SCALAR_ONE;
-    call.beta = (struct scalar){scalar_is(original->beta, 0) ? 0 : 1, 0};
-    lay_densely(&call.out, scratch->output);
-    const bool has_one_input = call.routine == SYRK || call.routine == HERK;
-    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
-        struct view *const factor = &call.factor[side];
-        const bool is_output = is_triangular(call.routine) && factor->structure == GENERAL;
-        const int64_t offset = side == LEFT || has_one_input ? 0 : SECOND_INPUT_OFFSET;
-        lay_densely(factor, is_output ? scratch->output : scratch->inputs + offset);
-        /* A diagonal of the scratch's small numbers would make the output overflow or vanish. */
-        if (factor->structure == TRIANGULAR)
-            factor->structure = UNIT_TRIANGULAR;
-    }
-    return call;
-}
-
-double probe_call(const struct subject *subject, const struct call *call, int runs)
+static double probe_call(const struct subject *subject, const struct call *call, int runs)
 {
     if (subject->device ? !device_takes(subject->device, call)
                         : !cpu_can_finish(subject->library, call))
@@ -107,18 +69,18 @@ double probe_shape(const struct subject *subject, const struct scratch *scratch,
 }
 
 double probe_typical_gemm(const struct subject *subject, const struct scratch *scratch,
-                          const struct shape *shape)
+                          const struct shape *shape, int runs)
 {
     struct call call;
     if (!scratch_call(scratch, shape, &call))
         return 0;
-    double seconds[1 + SIDE_COUNT] = {probe_call(subject, &call, 1)};
+    double seconds[1 + SIDE_COUNT] = {probe_call(subject, &call, runs)};
     for (enum side side = LEFT; side < SIDE_COUNT; side++) {
         struct call turned = call;
         struct view *const factor = &turned.factor[side];
         factor->transposed = !factor->transposed;
-        lay_densely(factor, factor->origin);
-        seconds[1 + side] = probe_call(subject, &turned, 1);
+        factor->stride = range_length(factor->transposed ? factor->cols : factor->rows);
+        seconds[1 + side] = probe_call(subject, &turned, runs);
     }
     return median(seconds, COUNT_OF(seconds));
 }

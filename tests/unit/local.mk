@@ -1,6 +1,6 @@
 # cmocka tests of the parts that decide things. They need no device.
 unit_tests = tests/unit/calibrate tests/unit/lineup tests/unit/plan tests/unit/prefault \
-	tests/unit/recheck tests/unit/recorded tests/unit/start_up
+	tests/unit/recorded tests/unit/start_up
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 EXTRA_DIST += tests/unit/unit.h tests/unit/h200-16-threads.txt tests/unit/h200-1-thread.txt
@@ -10,6 +10,5 @@ tests_unit_calibrate_LDADD = $(unit_libraries)
 tests_unit_lineup_LDADD = $(unit_libraries)
 tests_unit_plan_LDADD = $(unit_libraries)
 tests_unit_prefault_LDADD = $(unit_libraries)
-tests_unit_recheck_LDADD = $(unit_libraries)
 tests_unit_recorded_LDADD = $(unit_libraries)
 tests_unit_start_up_LDADD = $(unit_libraries)

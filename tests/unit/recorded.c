@@ -41,8 +41,8 @@ static void read_model(FILE *file, bool overlaps, struct cost_model *model)
     model->latency = number_from(file);
     model->bytes_per_second = number_from(file);
     model->flops_per_second = number_from(file);
-    for (enum flow flow = INPUT; flow < FLOW_COUNT; flow++)
-        model->spill_seconds_per_byte[flow] = number_from(file);
+    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++)
+        model->spill_seconds_per_byte[operand] = number_from(file);
     for (int m = 0; m < GRID_SIZE; m++)
         for (int n = 0; n < GRID_SIZE; n++)
             for (int k = 0; k < GRID_SIZE; k++)
