@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <shuntblas.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -40,11 +39,6 @@ double noise(uint64_t index)
 
 uint64_t device_calls(void)
 {
-    /* Looked up once, so that counting leaves no gap between timed calls. */
-    static bool is_looked_up;
-    static uint64_t (*read_counter)(shuntblas_counter);
-    if (!is_looked_up)
-        read_counter = dlsym(RTLD_DEFAULT, "shuntblas_read_counter");
-    is_looked_up = true;
+    uint64_t (*read_counter)(shuntblas_counter) = dlsym(RTLD_DEFAULT, "shuntblas_read_counter");
     return read_counter ? read_counter(SHUNTBLAS_DEVICE_CALLS) : 0;
 }

@@ -49,7 +49,7 @@ def add_arguments(parser):
 def built(options, name):
     path = options.build.resolve() / name
     if not path.exists():
-        raise BenchError(f"{path} is missing: run 'make all bench' there, or give --build")
+        raise BenchError(f"{path} is missing: run 'make' and 'make bench' there, or give --build")
     return str(path)
 
 

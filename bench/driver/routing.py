@@ -9,10 +9,10 @@ from .launch import BenchError
 from .output import Records, milliseconds, print_table
 from .timer import HOPELESS, NEVER, Timer
 
-FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "first_side",
-          "last_side", "first_ratio", "last_ratio", "ratio", "noise_ratio")
-RATIOS = {"first_ratio": "the side of the first call", "last_ratio": "the side of the last call",
-          "ratio": "auto mode as timed", "noise_ratio": "the better side, timed again"}
+FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "auto_side",
+          "ratio", "choice_ratio", "noise_ratio")
+RATIOS = {"choice_ratio": "the side it chose", "ratio": "auto mode as timed",
+          "noise_ratio": "the better side, timed again"}
 WORST_SHOWN = 12
 BATCH_CASES = 20
 SPIN_SECONDS = 0.15  # how long the threads of OpenBLAS keep the cores busy after a call
@@ -34,10 +34,6 @@ def _time(worker, case, options, give_up=NEVER):
     return result
 
 
-def _side(is_on_device):
-    return "gpu" if is_on_device else "cpu"
-
-
 def _time_round(worker, chosen, options, results):
     """Times the device before the CPU, so that no spinning thread slows the copies."""
     def time_all(mode, some, give_up=lambda _: NEVER):
@@ -49,8 +45,7 @@ def _time_round(worker, chosen, options, results):
         return HOPELESS * results[case]["gpu"][0]["seconds"] + options.seconds
 
     def is_for_cpu(case):
-        return any(not result["first_on_device"] or not result["last_on_device"]
-                   for result in results[case]["auto"])
+        return any(report.side_of(result) != "gpu" for result in results[case]["auto"])
 
     time.sleep(SPIN_SECONDS)
     time_all("gpu", chosen)
@@ -73,12 +68,12 @@ def _measure(worker, chosen, options, records):
         seconds = {mode: statistics.median_low(times[mode]) for mode in times if times[mode]}
         winner = min(seconds.keys() - {"auto"}, key=seconds.get)
         better = seconds[winner]
-        first = _side(modes["auto"][0]["first_on_device"])
-        last = _side(modes["auto"][-1]["last_on_device"])
+        sides = {report.side_of(result) for result in modes["auto"]}
+        side = sides.pop() if len(sides) == 1 else "mixed"
         records.add(case=str(case), **dict(zip("mnk", case.mnk)), gpu_seconds=seconds["gpu"],
-                    cpu_seconds=seconds.get("cpu"), auto_seconds=seconds["auto"], first_side=first,
-                    last_side=last, first_ratio=seconds[first] / better,
-                    last_ratio=seconds[last] / better, ratio=seconds["auto"] / better,
+                    cpu_seconds=seconds.get("cpu"), auto_seconds=seconds["auto"], auto_side=side,
+                    ratio=seconds["auto"] / better,
+                    choice_ratio=seconds.get(side, seconds["auto"]) / better,
                     noise_ratio=times[winner][-1] / times[winner][0])
 
 
@@ -87,8 +82,8 @@ def _summarize(rows):
     print_table([("worst cases (times in ms)", "cpu", "gpu", "auto", "side", "auto/better")] + [
         (row["case"], *(milliseconds(row[name]) if row[name] else "-"
                         for name in ("cpu_seconds", "gpu_seconds", "auto_seconds")),
-         row["last_side"], f"{row['ratio']:.2f}") for row in worst])
-    print(f"{len(rows)} cases, {sum(row['last_side'] == 'gpu' for row in rows)} sent to the device")
+         row["auto_side"], f"{row['ratio']:.2f}") for row in worst])
+    print(f"{len(rows)} cases, {sum(row['auto_side'] == 'gpu' for row in rows)} sent to the device")
     for name, title in RATIOS.items():
         ratios = [row[name] for row in rows]
         shares = (f"{sum(ratio <= bound for ratio in ratios) / len(rows):.1%} within {bound}x"

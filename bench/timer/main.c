@@ -77,10 +77,8 @@ static void answer_time(void)
     plan.budget = next_number(INT_MAX);
     plan.give_up = next_number(INT_MAX);
     const measurement result = measure(with, call, &plan);
-    printf("reply seconds=%g kernel_seconds=%g error=%g calls=%d device_calls=%d "
-           "first_on_device=%d last_on_device=%d\n",
-           result.seconds, result.kernel_seconds, result.error, result.calls,
-           result.warm_device_calls, result.first_on_device, result.last_on_device);
+    printf("reply seconds=%g kernel_seconds=%g error=%g calls=%d device_calls=%d\n", result.seconds,
+           result.kernel_seconds, result.error, result.calls, result.warm_device_calls);
 }
 
 static void answer_mode(void)

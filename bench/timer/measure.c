@@ -45,11 +45,9 @@ static measurement one_call(const backend *with, blas_call call, bool fresh_outp
         if (!fresh_output && !call_reads_output(&call))
             check_spoil_output(&check);
     }
-    const uint64_t device_calls_before = device_calls();
     const double start = now();
     measurement result = {.kernel_seconds = with->run(&call)};
     result.seconds = now() - start;
-    result.last_on_device = device_calls() > device_calls_before;
     if (checked)
         result.error = check_error(&check);
     if (fresh_output)
@@ -62,24 +60,24 @@ measurement measure(const backend *with, blas_call call, const measure_plan *pla
     if (with->prepare)
         with->prepare(&call);
     operands_attach(&call);
-    double seconds[MOST_CALLS], kernel_seconds[MOST_CALLS], spent = 0;
-    measurement all = {0};
+    double seconds[MOST_CALLS], kernel_seconds[MOST_CALLS], spent = 0, error = 0;
+    uint64_t device_calls_when_warm = 0;
+    int calls = 0;
     do {
-        const measurement one = one_call(with, call, plan->fresh_output, all.calls < CHECKED_CALLS);
-        seconds[all.calls] = one.seconds;
-        kernel_seconds[all.calls] = one.kernel_seconds;
-        all.error = fmax(all.error, one.error);
-        all.last_on_device = one.last_on_device;
-        if (all.calls++ == 0) {
-            all.first_on_device = one.last_on_device;
-        } else {
-            all.warm_device_calls += one.last_on_device;
+        const measurement one = one_call(with, call, plan->fresh_output, calls < CHECKED_CALLS);
+        seconds[calls] = one.seconds;
+        kernel_seconds[calls] = one.kernel_seconds;
+        error = fmax(error, one.error);
+        if (calls++ == 0)
+            device_calls_when_warm = device_calls();
+        else
             spent += one.seconds;
-        }
-    } while (seconds[0] <= plan->give_up && all.calls < MOST_CALLS &&
-             (all.calls < plan->least_calls || spent < plan->budget));
+    } while (seconds[0] <= plan->give_up && calls < MOST_CALLS &&
+             (calls < plan->least_calls || spent < plan->budget));
     operands_detach(&call);
-    all.seconds = warm_median(seconds, all.calls);
-    all.kernel_seconds = warm_median(kernel_seconds, all.calls);
-    return all;
+    return (measurement){.seconds = warm_median(seconds, calls),
+                         .kernel_seconds = warm_median(kernel_seconds, calls),
+                         .error = error,
+                         .calls = calls,
+                         .warm_device_calls = (int)(device_calls() - device_calls_when_warm)};
 }

@@ -16,7 +16,6 @@ typedef struct {
     double error;                   /* as a fraction of its bound */
     int calls;
     int warm_device_calls; /* calls after the first that shuntblas finished on a device */
-    bool first_on_device, last_on_device;
 } measurement;
 
 measurement measure(const backend *with, blas_call call, const measure_plan *plan);
