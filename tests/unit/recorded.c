@@ -90,15 +90,15 @@ UNIT_TEST(against_sixteen_threads)
 {
     const struct score score = score_of("h200-16-threads.txt");
     assert_int_equal(score.cases, 200);
-    assert_in_range(score.within_5_percent, 180, 200);
-    assert_true(score.worst < 2);
+    assert_in_range(score.within_5_percent, 186, 200);
+    assert_true(score.worst < 1.5);
 }
 
 UNIT_TEST(against_one_thread_more_calls_go_to_the_device)
 {
     const struct score score = score_of("h200-1-thread.txt");
-    assert_in_range(score.within_5_percent, 190, 200);
-    assert_true(score.worst < 2);
+    assert_in_range(score.within_5_percent, 196, 200);
+    assert_true(score.worst < 1.5);
     assert_true(score.on_device > score_of("h200-16-threads.txt").on_device);
 }
 
