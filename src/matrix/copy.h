@@ -18,8 +18,8 @@ struct columns {
 /* With `streaming`, the stores pass the caches by. */
 void copy_columns(struct columns columns, bool streaming);
 
-/* For memory that has been read, and that a device will write next: it writes at half speed to
-   lines that a core still holds in its own cache. */
+/* For memory that has been read, and that a device will write next: it is slow to write lines that
+   a core still holds in its own cache. */
 void copy_let_go(char *memory, int64_t bytes);
 
 /* Must follow streaming copies before anyone else is told of them. */

@@ -11,8 +11,7 @@ static bool FOR_REAL(has_tiny)(const REAL *reals, int64_t count)
     return tiny != 0;
 }
 
-/* Only Inf and NaN survive a product with zero. Four at a time, or each sum would wait for the
- * last. */
+/* Only Inf and NaN survive a product with zero. Taking four at a time keeps the adder busy. */
 static bool FOR_REAL(has_non_finite)(const REAL *reals, int64_t count)
 {
     const int64_t quarter = count / 4;
