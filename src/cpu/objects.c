@@ -52,8 +52,7 @@ static int count_start_up_objects(void)
     return count;
 }
 
-/* The path is still the loader's. */
-static struct object object_of(const struct dl_phdr_info *info)
+struct object object_of(const struct dl_phdr_info *info)
 {
     struct object object = {.path = (char *)info->dlpi_name, .begin = UINTPTR_MAX};
     for (int i = 0; i < info->dlpi_phnum; i++) {
@@ -67,7 +66,7 @@ static struct object object_of(const struct dl_phdr_info *info)
     return object;
 }
 
-static bool holds(const struct object *object, const void *address)
+bool object_holds(const struct object *object, const void *address)
 {
     return (uintptr_t)address >= object->begin && (uintptr_t)address < object->end;
 }
@@ -112,7 +111,7 @@ void objects_free(struct objects *objects)
 int objects_find(const struct objects *objects, const void *address)
 {
     for (int i = 0; i < objects->count; i++)
-        if (holds(&objects->list[i], address))
+        if (object_holds(&objects->list[i], address))
             return i;
     return -1;
 }
@@ -127,7 +126,7 @@ static int is_sought(struct dl_phdr_info *info, size_t size, void *context)
     (void)size;
     struct search *const search = context;
     search->found = object_of(info);
-    return holds(&search->found, search->address);
+    return object_holds(&search->found, search->address);
 }
 
 /* dladdr would also walk all of the object's symbols, and a BLAS has thousands. */
@@ -144,7 +143,8 @@ void *foreign_symbol(void *handle, const char *name)
     if (!owner.path)
         return NULL;
     void *const owner_handle = object_open(owner.path);
-    const bool is_ours = owner_handle && holds(&owner, dlsym(owner_handle, "shuntblas_version"));
+    const bool is_ours =
+        owner_handle && object_holds(&owner, dlsym(owner_handle, "shuntblas_version"));
     if (owner_handle)
         dlclose(owner_handle);
     return is_ours ? NULL : symbol;

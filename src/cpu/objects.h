@@ -2,6 +2,7 @@
 #ifndef SHUNTBLAS_CPU_OBJECTS_H
 #define SHUNTBLAS_CPU_OBJECTS_H
 
+#include <link.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +20,11 @@ struct objects {
 
 struct objects objects_list(void);
 void objects_free(struct objects *objects);
+
+/* For a callback of dl_iterate_phdr. The path is still the loader's. */
+struct object object_of(const struct dl_phdr_info *info);
+
+bool object_holds(const struct object *object, const void *address);
 
 /* The index of the object that holds an address, or -1. */
 int objects_find(const struct objects *objects, const void *address);

@@ -152,7 +152,7 @@ static bool is_heavy(const struct plan *plan)
     const enum precision precision = plan->call.precision;
     const int64_t m = extent(plan, LEFT);
     const int64_t n = extent(plan, RIGHT);
-    const int64_t operations = m * n * (is_complex(precision) ? 8 : 2);
+    const int64_t operations = 2 * m * n * real_multiply_adds(precision);
     return 4 * operations / (3 * (m + n) * element_bytes(precision)) >=
            plan->limits.operations_per_byte;
 }

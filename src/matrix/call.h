@@ -70,6 +70,11 @@ static inline int64_t call_depth(const struct call *call)
     return range_length(call->factor[LEFT].cols);
 }
 
+static inline struct shape cube_shape(enum routine routine, enum precision precision, int64_t edge)
+{
+    return (struct shape){routine, precision, edge, edge, edge};
+}
+
 struct shape call_shape(const struct call *call);
 struct region call_region(const struct call *call);
 

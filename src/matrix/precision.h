@@ -31,6 +31,12 @@ static inline int64_t reals_per_element(enum precision precision)
     return is_complex(precision) ? 2 : 1;
 }
 
+/* The real multiply-adds in one of this precision. */
+static inline int real_multiply_adds(enum precision precision)
+{
+    return is_complex(precision) ? 4 : 1;
+}
+
 static inline int64_t element_bytes(enum precision precision)
 {
     return (real_precision(precision) == DOUBLE ? 8 : 4) * reals_per_element(precision);

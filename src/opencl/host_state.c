@@ -1,12 +1,12 @@
 #include "opencl/host_state.h"
 
 #include "base/thread.h"
+#include "cpu/objects.h"
 
 #include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,18 +33,7 @@ struct host_state {
 
 static struct host_state process_state = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static bool object_holds(const struct dl_phdr_info *object, uintptr_t address)
-{
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            return true;
-    }
-    return false;
-}
-
-static int is_driver_holding(struct dl_phdr_info *object, size_t size, void *code)
+static int is_driver_holding(struct dl_phdr_info *info, size_t size, void *code)
 {
     static const char *const names[] = {
         "libLLVM",   "libclang-cpp", "libopencl-clang", "libpocl",          "libnvidia-",
@@ -52,9 +41,10 @@ static int is_driver_holding(struct dl_phdr_info *object, size_t size, void *cod
         "libmali",   "liboclgrind",  "libMesaOpenCL",   "libRusticlOpenCL",
     };
     (void)size;
+    const struct object object = object_of(info);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strstr(object->dlpi_name, names[i]))
-            return object_holds(object, (uintptr_t)code);
+        if (strstr(object.path, names[i]))
+            return object_holds(&object, code);
     return 0;
 }
 

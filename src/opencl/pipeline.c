@@ -150,12 +150,13 @@ static bool advance(struct pipeline *pipeline)
     struct batch *const pages =
         prefault_next(&pipeline->prefault, conveyor_is_busy(&pipeline->conveyors[LANE_UP]));
     bool moved = pages && gate_submit(&pipeline->gate, pages, 0);
+    const int64_t pages_end = prefault_reach(&pipeline->prefault);
     for (enum lane lane = LANE_UP; lane <= LANE_DOWN; lane++) {
         const struct operation *const next = startable(pipeline, lane);
         const struct clearance clearance = {
             next ? &next->transfer : NULL,
             next ? pending_event(pipeline, LANE_KERNELS, next->needs[LANE_KERNELS]) : NULL,
-            pipeline->launches_ended, prefault_reach(&pipeline->prefault)};
+            pipeline->launches_ended, pages_end};
         moved |= conveyor_advance(&pipeline->conveyors[lane], &clearance);
     }
     moved |= !pipeline->fault->code && start_launch(pipeline);

@@ -15,18 +15,13 @@
 #define SPILLING_MATRIX (192 * MIB)
 #define LONGEST_SPILL_SECONDS 0.05
 
-static struct shape cube(const struct subject *subject, int64_t edge)
-{
-    return (struct shape){GEMM, subject->precision, edge, edge, edge};
-}
-
 double calibrate_cube(const struct subject *subject, int64_t edge)
 {
     struct scratch scratch;
     const int64_t bytes = edge * edge * element_bytes(subject->precision);
     if (!scratch_open(&scratch, bytes, bytes))
         return 0;
-    const struct shape shape = cube(subject, edge);
+    const struct shape shape = cube_shape(GEMM, subject->precision, edge);
     const double seconds = probe_shape(subject, &scratch, &shape, 2);
     scratch_close(&scratch);
     return seconds;
@@ -36,7 +31,7 @@ static double kernel_rate(const struct subject *subject, const struct scratch *s
 {
     double rate = 0;
     for (int64_t edge = 256;; edge *= 2) {
-        const struct shape shape = cube(subject, edge);
+        const struct shape shape = cube_shape(GEMM, subject->precision, edge);
         struct call call;
         if (!scratch_holds(scratch, &shape) || !scratch_call(scratch, &shape, &call) ||
             !device_takes(subject->device, &call))
@@ -58,7 +53,7 @@ bool calibrate_device(const struct subject *subject, struct cost_model *model)
     /* As much output as input, and next to no arithmetic. */
     const int64_t length = RATE_MATRIX / 4 / 64 / element_bytes(subject->precision);
     const struct shape bulky = {GEMM, subject->precision, 64, length, 64};
-    const struct shape tiny = cube(subject, 32);
+    const struct shape tiny = cube_shape(GEMM, subject->precision, 32);
 
     *model = (struct cost_model){.overlaps = true};
     model->flops_per_second = kernel_rate(subject, &scratch);

@@ -6,7 +6,7 @@
 
 double shape_flops(const struct shape *shape)
 {
-    return (double)shape_multiply_adds(shape) * (is_complex(shape->precision) ? 8 : 2);
+    return (double)shape_multiply_adds(shape) * (2 * real_multiply_adds(shape->precision));
 }
 
 /* Where a routine has one matrix with structure. The rank updates count as LEFT. */

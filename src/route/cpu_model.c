@@ -65,7 +65,7 @@ void cpu_model_note_work(struct cpu_model *model, double multiply_adds, double c
     model->multiply_adds += multiply_adds;
     while (!record->is_probed_enough) {
         const int64_t edge = larger(2 * record->probed_edge, FIRST_EDGE);
-        const struct shape shape = {GEMM, model->subject.precision, edge, edge, edge};
+        const struct shape shape = cube_shape(GEMM, model->subject.precision, edge);
         if ((double)shape_multiply_adds(&shape) * WORK_PER_PROBE > model->multiply_adds)
             break;
         const double seconds = calibrate_cube(&model->subject, edge) / crowding;

@@ -12,7 +12,7 @@
 static inline uint64_t shape_weight(const struct shape *shape)
 {
     enum { ALLOWANCE = 16 };
-    const int products = term_count(shape->routine) * (is_complex(shape->precision) ? 4 : 1);
+    const int products = term_count(shape->routine) * real_multiply_adds(shape->precision);
     uint64_t weight;
     return __builtin_mul_overflow((uint64_t)shape->m + ALLOWANCE, (uint64_t)shape->n + ALLOWANCE,
                                   &weight) ||

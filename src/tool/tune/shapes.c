@@ -20,11 +20,6 @@ enum {
 #define PART_OF_RUN 5e-4
 #define LONGEST_CALL_SECONDS 0.025
 
-static struct shape cube(enum routine routine, enum precision precision, int64_t edge)
-{
-    return (struct shape){routine, precision, edge, edge, edge};
-}
-
 int64_t shapes_top_edge(enum precision precision, const struct traits *traits,
                         const struct capacity *capacity, double seconds)
 {
@@ -33,7 +28,7 @@ int64_t shapes_top_edge(enum precision precision, const struct traits *traits,
     const double bytes = fmin(workload_limit_bytes() / 2, (double)traits->memory_bytes / 8);
     int64_t edge = MOST_TOP_EDGE;
     for (; edge > LEAST_TOP_EDGE; edge = edge % 3 ? edge / 4 * 3 : edge / 3 * 2) {
-        const struct shape shape = cube(GEMM, precision, edge);
+        const struct shape shape = cube_shape(GEMM, precision, edge);
         if (shape_flops(&shape) <= flops && shape_bytes(&shape) <= bytes)
             break;
     }
@@ -43,7 +38,7 @@ int64_t shapes_top_edge(enum precision precision, const struct traits *traits,
 struct shape shapes_member(enum precision precision, enum shape_class shape_class, int64_t edge)
 {
     const int64_t work = edge * edge * edge;
-    struct shape shape = cube(GEMM, precision, edge);
+    struct shape shape = cube_shape(GEMM, precision, edge);
     if (shape_class == CLASS_LARGE) {
         shape.m = shape.n = larger(edge, LEAST_LARGE_EDGE);
         const int64_t depth = divide_up(work, shape.m * shape.n);
@@ -99,12 +94,14 @@ struct shape_list shapes_of_class(enum precision precision, enum shape_class sha
 struct shape_list shapes_for_solving(enum precision precision, int64_t top_edge)
 {
     return (struct shape_list){
-        1, {cube(TRSM, precision, larger(top_edge / 2, smaller(top_edge, LEAST_USEFUL_ORDER)))}};
+        1,
+        {cube_shape(TRSM, precision, larger(top_edge / 2, smaller(top_edge, LEAST_USEFUL_ORDER)))}};
 }
 
 struct shape_list shapes_for_direct(enum precision precision, int64_t top_edge)
 {
     const int64_t edge = smaller(top_edge / 4, 384);
     return (struct shape_list){
-        2, {awkward(cube(GEMM, precision, edge)), shapes_member(precision, CLASS_THIN, edge)}};
+        2,
+        {awkward(cube_shape(GEMM, precision, edge)), shapes_member(precision, CLASS_THIN, edge)}};
 }
