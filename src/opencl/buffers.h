@@ -2,8 +2,8 @@
 #ifndef SHUNTBLAS_OPENCL_BUFFERS_H
 #define SHUNTBLAS_OPENCL_BUFFERS_H
 
-#include "engine/plan.h"
 #include "opencl/api.h"
+#include "stream/plan.h"
 
 struct buffers {
     cl_mem memory[SLOT_COUNT];

@@ -5,11 +5,11 @@
 #ifndef SHUNTBLAS_OPENCL_PIPELINE_H
 #define SHUNTBLAS_OPENCL_PIPELINE_H
 
-#include "engine/engine.h"
 #include "opencl/conveyor.h"
 #include "opencl/driver_thread.h"
 #include "opencl/prefault.h"
 #include "profile/profile.h"
+#include "stream/engine.h"
 
 enum { LOOK_AHEAD = 64, MOST_ARGUMENTS = 23 /* of the direct kernel */ };
 

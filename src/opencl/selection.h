@@ -3,8 +3,8 @@
 #define SHUNTBLAS_OPENCL_SELECTION_H
 
 #include "base/node.h"
-#include "engine/engine.h"
 #include "opencl/inventory.h"
+#include "stream/engine.h"
 
 struct selection {
     int count;

@@ -1,6 +1,6 @@
 #include "route/lineup.h"
 
-#include "engine/shares.h"
+#include "stream/shares.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -2,8 +2,8 @@
 #ifndef SHUNTBLAS_ROUTE_LINEUP_H
 #define SHUNTBLAS_ROUTE_LINEUP_H
 
-#include "engine/engine.h"
 #include "route/cost.h"
+#include "stream/engine.h"
 
 struct lineup {
     double shares[MOST_DEVICES]; /* by the device's place in the fleet; 0 leaves it out */

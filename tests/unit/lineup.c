@@ -1,7 +1,7 @@
 /* Who shares a call, on made-up machines. */
 #include "route/lineup.h"
-#include "engine/shares.h"
 #include "matrix/arguments.h"
+#include "stream/shares.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* What must hold of every plan, for seeded shapes far larger than a test could run, under the
    kernels of every shipped profile and any budget. */
-#include "engine/plan.h"
+#include "stream/plan.h"
 #include "base/arithmetic.h"
 #include "base/embedded.h"
 #include "matrix/arguments.h"

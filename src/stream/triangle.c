@@ -1,7 +1,7 @@
 /* trmm and trsm. A block of B that spans the triangle is independent of the others, so it goes up
    once and comes back once, a panel of the triangle at a time. The empty half is never touched. */
 #include "base/arithmetic.h"
-#include "engine/walk.h"
+#include "stream/walk.h"
 
 static enum side triangle_side(const struct walk *walk)
 {

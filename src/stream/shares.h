@@ -1,6 +1,6 @@
 /* Cuts a call into independent regions. */
-#ifndef SHUNTBLAS_ENGINE_SHARES_H
-#define SHUNTBLAS_ENGINE_SHARES_H
+#ifndef SHUNTBLAS_STREAM_SHARES_H
+#define SHUNTBLAS_STREAM_SHARES_H
 
 #include "matrix/call.h"
 

@@ -1,9 +1,9 @@
 /* Shares a call among devices and the CPU, and sees it finished whatever the devices do. */
-#ifndef SHUNTBLAS_ENGINE_ENGINE_H
-#define SHUNTBLAS_ENGINE_ENGINE_H
+#ifndef SHUNTBLAS_STREAM_ENGINE_H
+#define SHUNTBLAS_STREAM_ENGINE_H
 
 #include "cpu/library.h"
-#include "engine/plan.h"
+#include "stream/plan.h"
 
 enum { MOST_DEVICES = 16 };
 

@@ -1,8 +1,8 @@
 /* What the schedules share: giving out slots, and getting pieces of factors onto the device. */
-#ifndef SHUNTBLAS_ENGINE_WALK_H
-#define SHUNTBLAS_ENGINE_WALK_H
+#ifndef SHUNTBLAS_STREAM_WALK_H
+#define SHUNTBLAS_STREAM_WALK_H
 
-#include "engine/plan.h"
+#include "stream/plan.h"
 
 struct walk {
     const struct plan *plan;

@@ -1,4 +1,4 @@
-#include "engine/shares.h"
+#include "stream/shares.h"
 
 #include "base/arithmetic.h"
 

@@ -1,7 +1,7 @@
 /* The steps of a plan. An executor may overlap them in any way that gives the result of running
    them one after another. All sizes are in elements of the call's precision. */
-#ifndef SHUNTBLAS_ENGINE_STEP_H
-#define SHUNTBLAS_ENGINE_STEP_H
+#ifndef SHUNTBLAS_STREAM_STEP_H
+#define SHUNTBLAS_STREAM_STEP_H
 
 #include "matrix/call.h"
 

@@ -1,9 +1,9 @@
 /* How a region of a call is cut so that it streams through a device in bounded memory. */
-#ifndef SHUNTBLAS_ENGINE_PLAN_H
-#define SHUNTBLAS_ENGINE_PLAN_H
+#ifndef SHUNTBLAS_STREAM_PLAN_H
+#define SHUNTBLAS_STREAM_PLAN_H
 
-#include "engine/step.h"
 #include "profile/kernel.h"
+#include "stream/step.h"
 
 /* No column of a transfer is longer, so the smallest parcel always holds a whole one. */
 enum { LONGEST_RUN = 32768 };

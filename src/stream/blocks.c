@@ -1,7 +1,7 @@
 /* Each block of the output accumulates on the device while k streams past. This fits any call
    into any memory, and suits small, thin and deep ones. */
 #include "base/arithmetic.h"
-#include "engine/walk.h"
+#include "stream/walk.h"
 
 static void add_product(struct walk *walk, const struct region *block, int term, struct range depth,
                         struct multiply_step *multiply)

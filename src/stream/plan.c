@@ -1,4 +1,4 @@
-#include "engine/plan.h"
+#include "stream/plan.h"
 
 #include "base/arithmetic.h"
 

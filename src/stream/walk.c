@@ -1,4 +1,4 @@
-#include "engine/walk.h"
+#include "stream/walk.h"
 
 #include "base/arithmetic.h"
 

@@ -1,9 +1,9 @@
-#include "engine/engine.h"
+#include "stream/engine.h"
 
 #include "base/arithmetic.h"
 #include "cpu/execute.h"
-#include "engine/shares.h"
 #include "matrix/pieces.h"
+#include "stream/shares.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 /* Panels of the two factors go up in turn. Each completes the strip of the output that it makes
    with the other side's earlier panels, so multiplying and downloading start almost at once. */
 #include "base/arithmetic.h"
-#include "engine/walk.h"
+#include "stream/walk.h"
 
 /* `packed` covers the rows of each factor that are in its packed buffer. */
 static void finish_strip(struct walk *walk, const struct region *packed, struct region strip)
