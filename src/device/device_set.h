@@ -1,0 +1,54 @@
+/* The devices that this process uses, and its connection to the server that drives them. Any thread
+   may call these. */
+#ifndef SHUNTBLAS_DEVICE_DEVICE_SET_H
+#define SHUNTBLAS_DEVICE_DEVICE_SET_H
+
+#include "device/device.h"
+
+enum { MOST_DEVICES = 16 };
+
+struct device_set {
+    int count;
+    struct device *devices[MOST_DEVICES];
+    const char *problem; /* why there are none */
+};
+
+/* How this process comes by its server. */
+enum server_origin {
+    SERVER_PRIVATE, /* it starts one on first need */
+    SERVER_OF_RUN,  /* `shuntblas run` has started one */
+    SERVER_STANDING /* SHUNTBLAS_SERVER names one */
+};
+
+/* From the environment alone until the process has connected. */
+enum server_origin device_set_origin(void);
+
+/* Joins or starts a server, without waiting for it, and asks it to warm up for a topic in the
+   background. A topic is a number below WARM_UP_TOPICS, which only the server's warm-up function
+   interprets: see server/server.h. Topics are served in the order of asking, and each only once. */
+void device_set_warm_up(int topic);
+
+/* Whether the server has finished that warm-up, or never will. Costs no system call. */
+bool device_set_is_warm(int topic);
+
+/* Asks for a warm-up and waits for it, though not for ever. */
+void device_set_await_warm_up(int topic);
+
+/* Joins or starts a server, and waits for its list of devices. The set then lasts for good. */
+const struct device_set *device_set_open(void);
+
+/* NULL until device_set_open has returned. */
+const struct device_set *device_set_if_open(void);
+
+/* Held around every job, and around preparing kernels. */
+void device_set_lock(void);
+void device_set_unlock(void);
+
+/* For the child of a fork, which makes a connection of its own on first need. */
+void device_set_forget(void);
+
+/* For `shuntblas run`: starts a server that lives as long as this process, across exec, and names
+   it in the environment. */
+void device_set_start_for_descendants(void);
+
+#endif
