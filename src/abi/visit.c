@@ -42,7 +42,7 @@ bool visit_cblas(struct visit *visit, enum routine routine, enum precision preci
     /* Every routine has one of these flags, so spoiling both passes a bad layout on as invalid. */
     if (given->layout != CBLAS_ROW_MAJOR && given->layout != CBLAS_COLUMN_MAJOR)
         arguments.uplo = arguments.trans_a = '?';
-    return route_call(&arguments, visit->binding->library, true, &visit->passage);
+    return route_blas(&arguments, visit->binding->library, true, &visit->routed);
 }
 
 static int64_t fortran_integer(const struct visit *visit, const void *integer)
@@ -79,5 +79,5 @@ bool visit_fortran(struct visit *visit, enum routine routine, enum precision pre
                                         .a = given->a,
                                         .b = given->b,
                                         .c = given->c};
-    return route_call(&arguments, visit->binding->library, false, &visit->passage);
+    return route_blas(&arguments, visit->binding->library, false, &visit->routed);
 }

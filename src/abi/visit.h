@@ -20,7 +20,7 @@
 
 struct visit {
     const struct binding *binding;
-    struct passage passage;
+    struct routed_call routed;
 };
 
 /* The arguments as they came. Integers may have 32 or 64 bits, and flags may be anything. */
@@ -58,7 +58,7 @@ static inline bool visit_begin(struct visit *visit, struct symbol *symbol, const
                                uint32_t n, uint32_t k)
 {
     visit->binding = binding_for(symbol, caller);
-    visit->passage.is_open = false;
+    visit->routed.is_open = false;
     const uint64_t shortcut_below =
         atomic_load_explicit(&mode_shortcut_below, memory_order_relaxed);
     return __builtin_expect(
@@ -73,8 +73,8 @@ bool visit_fortran(struct visit *visit, enum routine routine, enum precision pre
 
 static inline void visit_end(const struct visit *visit)
 {
-    if (__builtin_expect(visit->passage.is_open, 0))
-        route_forwarded(&visit->passage);
+    if (__builtin_expect(visit->routed.is_open, 0))
+        route_forwarded(&visit->routed);
 }
 
 #endif

@@ -3,36 +3,7 @@
 #define SHUNTBLAS_ROUTE_DECISION_H
 
 #include "route/lineup.h"
-
-enum reason {
-    REASON_FORCED,
-    REASON_FASTER,
-    REASON_THRESHOLD,
-    /* The call stays on the CPU: */
-    REASON_SMALL,
-    REASON_INVALID,
-    REASON_MODE,
-    REASON_SLOWER,
-    REASON_NOT_YET,
-    REASON_WARMING_UP,
-    REASON_BUSY,
-    REASON_NO_DEVICE,
-    REASON_PRECISION,
-    REASON_ROUNDING,
-    REASON_LIBRARY,
-    /* The CPU had to finish it: */
-    REASON_OPERANDS,
-    REASON_DEVICE_FAILED,
-    REASON_COUNT
-};
-
-/* As the log spells them. */
-extern const char *const reason_names[REASON_COUNT + 1];
-
-static inline bool reason_is_for_device(enum reason reason)
-{
-    return reason < REASON_SMALL;
-}
+#include "route/reason.h"
 
 struct decision {
     enum reason reason;

@@ -22,6 +22,7 @@ libcore_la_SOURCES += \
     src/route/mode.h \
     src/route/probe.c \
     src/route/probe.h \
+    src/route/reason.h \
     src/route/record.c \
     src/route/record.h \
     src/route/route.c \

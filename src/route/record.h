@@ -3,7 +3,8 @@
 #define SHUNTBLAS_ROUTE_RECORD_H
 
 #include "base/clock.h"
-#include "route/decision.h"
+#include "matrix/call.h"
+#include "route/reason.h"
 
 struct call_report {
     struct shape shape;

@@ -83,12 +83,13 @@ static enum reason offload(const struct call *call, struct cpu_library *library,
                                          : REASON_DEVICE_FAILED;
 }
 
-bool route_call(const struct arguments *arguments, struct cpu_library *library, bool is_cblas,
-                struct passage *passage)
+bool route_blas(const struct arguments *arguments, struct cpu_library *library, bool is_cblas,
+                struct routed_call *routed)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const bool is_handed_on = !is_cblas && forwarded_output && forwarded_output == arguments->c;
     forwarded_output = NULL;
+    routed->is_open = false;
     if (is_inside || is_handed_on)
         return false;
     const struct thread_state state = thread_state_save();
@@ -99,31 +100,40 @@ bool route_call(const struct arguments *arguments, struct cpu_library *library, 
     const struct decision decision = arguments_to_call(arguments, &call)
                                          ? decide(&call, library)
                                          : (struct decision){.reason = REASON_INVALID};
-    passage->report =
+    routed->report =
         (struct call_report){arguments_shape(arguments), decision.reason, decision.lineup.cpu_helps,
                              clock_now(), to_nanoseconds(decision.cpu_estimate)};
     const bool is_taken = reason_is_for_device(decision.reason);
     if (is_taken)
-        passage->report.reason = offload(&call, library, &decision);
+        routed->report.reason = offload(&call, library, &decision);
     /* The error handler that an invalid call reaches may never return. */
     if (is_taken || decision.reason == REASON_INVALID) {
-        record_call(&passage->report);
+        record_call(&routed->report);
     } else {
-        passage->is_in_load = decision.cpu_estimate > 0 || decision.reason == REASON_NOT_YET;
-        under_way.cpu_calls += passage->is_in_load;
+        routed->is_in_load = decision.cpu_estimate > 0 || decision.reason == REASON_NOT_YET;
+        under_way.cpu_calls += routed->is_in_load;
     }
-    passage->is_open = !is_taken;
+    routed->is_open = !is_taken;
     forwarded_output = is_cblas && !is_taken ? arguments->c : NULL;
     is_inside = false;
     thread_state_restore(&state);
     return is_taken;
 }
 
-void route_forwarded(const struct passage *passage)
+bool route_lapack(const struct lapack_call *call, struct routed_call *routed)
 {
-    forwarded_output = NULL;
-    if (passage->report.reason == REASON_INVALID)
+    (void)call; /* every LAPACK call is forwarded until there is a device layer to run it on */
+    routed->is_open = false;
+    return false;
+}
+
+void route_forwarded(const struct routed_call *routed)
+{
+    if (!routed->is_open)
         return;
-    under_way.cpu_calls -= passage->is_in_load;
-    record_call(&passage->report);
+    forwarded_output = NULL;
+    if (routed->report.reason == REASON_INVALID)
+        return;
+    under_way.cpu_calls -= routed->is_in_load;
+    record_call(&routed->report);
 }

@@ -20,12 +20,12 @@ static struct call_report call_once(const struct call *call, struct cpu_library 
     union element alpha;
     union element beta;
     const struct arguments arguments = arguments_of_call(call, &alpha, &beta);
-    struct passage passage = {0};
-    if (!route_call(&arguments, library, false, &passage)) {
+    struct routed_call routed = {0};
+    if (!route_blas(&arguments, library, false, &routed)) {
         cpu_execute(library, call, call_region(call));
-        route_forwarded(&passage);
+        route_forwarded(&routed);
     }
-    return passage.report;
+    return routed.report;
 }
 
 static double time_mode(shuntblas_mode mode, const struct call *call, struct cpu_library *library,
