@@ -2,6 +2,7 @@
 #ifndef SHUNTBLAS_TOOL_BENCH_ROW_H
 #define SHUNTBLAS_TOOL_BENCH_ROW_H
 
+#include "cpu/library.h"
 #include "route/record.h"
 
 struct row {
