@@ -1,5 +1,6 @@
 /* One device that is unreliable, short of memory or inexact. These run under the layer. */
-#include "layered.h"
+#include "injection.h"
+#include "scenario.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 /* The end of the program, or of its hold on the library, at awkward moments. */
-#include "layered.h"
+#include "injection.h"
+#include "scenario.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>

@@ -33,6 +33,10 @@ unsanitized() {
     "$@"
 }
 
+# injected [NAME=VALUE]... COMMAND...: runs a program with the device forced, and with a new file for
+# what it shares with the test layer in its servers.
+injected() { forced TEST_LAYER_FILE="$(mktemp -p "$scratch")" "$@"; }
+
 # scenario [NAME=VALUE]... SCENARIO [ARGUMENT]...: runs it with the device forced.
 scenario() {
     local settings=()
@@ -40,7 +44,7 @@ scenario() {
         settings+=("$1")
         shift
     done
-    forced "${settings[@]}" "$scenarios" "$@"
+    injected "${settings[@]}" "$scenarios" "$@"
 }
 
 # only_pocl: hides all other drivers from here on, whichever ICD loader is in use.

@@ -1,20 +1,25 @@
 # Tests that the library does the host program no harm.
 check_PROGRAMS += tests/harm/scenarios
 tests_harm_scenarios_SOURCES = \
-	tests/harm/scenario.c tests/harm/scenario.h tests/harm/layered.c tests/harm/layered.h \
+	tests/harm/scenario.c tests/harm/scenario.h \
 	tests/harm/calls.c tests/harm/devices.c tests/harm/exit.c tests/harm/fork.c \
 	tests/harm/interrupt.c tests/harm/limits.c tests/harm/memory.c tests/harm/neighbours.c \
 	tests/harm/state.c tests/harm/sweeps.c tests/harm/teams.c tests/harm/threads.c
 tests_harm_scenarios_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
-tests_harm_scenarios_LDADD = tests/libsupport.la
+tests_harm_scenarios_LDADD = tests/harm/libinjection.la tests/libsupport.la
 tests_harm_scenarios_LDFLAGS = $(AS_BLAS_PROGRAM)
 
 check_LTLIBRARIES += tests/harm/layer.la
 tests_harm_layer_la_SOURCES = \
-	tests/harm/layer/layer.c tests/harm/layer/layer.h tests/harm/layer/plot.c tests/harm/layer/plot.h \
+	tests/harm/layer/layer.c tests/harm/layer/layer.h tests/harm/layer/faults.c tests/harm/layer/faults.h \
+	tests/harm/layer/state.c tests/harm/layer/state.h \
 	tests/harm/layer/commands.c tests/harm/layer/devices.c tests/harm/layer/objects.c \
 	tests/harm/layer/programs.c
-tests_harm_layer_la_LDFLAGS = $(AS_TEST_MODULE) -export-symbols-regex '^(cl[A-Z].*|test_layer)$$'
+tests_harm_layer_la_LDFLAGS = $(AS_TEST_MODULE) -export-symbols-regex '^cl[A-Z]'
+
+check_LTLIBRARIES += tests/harm/libinjection.la
+tests_harm_libinjection_la_SOURCES = tests/harm/injection.c tests/harm/injection.h tests/harm/layer/state.c
+tests_harm_libinjection_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 
 check_LTLIBRARIES += tests/harm/slow_blas.la
 tests_harm_slow_blas_la_LDFLAGS = $(AS_TEST_MODULE) -Wl,--no-as-needed,-lopenblas

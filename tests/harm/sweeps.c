@@ -1,5 +1,6 @@
 /* A fault at each of the library's OpenCL calls in turn. */
-#include "layered.h"
+#include "injection.h"
+#include "scenario.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -12,9 +13,7 @@
    routine, flags (side, uplo, trans), m, n and k. */
 static void arm(long position)
 {
-    const char *kind = text_argument(0);
-    const int length = (int)strcspn(kind, ",");
-    layer_set("%.*s=%ld%s", length, kind, position, kind + length);
+    layer_arm(text_argument(0), position);
 }
 
 static blas_case named_case(void)

@@ -1,5 +1,6 @@
 /* One call shared between two devices. These run under the layer, which sees who did the work. */
-#include "layered.h"
+#include "injection.h"
+#include "scenario.h"
 
 #include <limits.h>
 

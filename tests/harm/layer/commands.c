@@ -1,90 +1,90 @@
 /* Commands and their events. A command that fails late leaves its work undone, and only its own
    event says so: OpenCL promises no more. */
-#include "plot.h"
+#include "faults.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static cl_int enqueued(cl_int status, fault_kind fate, const cl_event *event)
+static cl_int enqueued(cl_int status, fault_kind fault, const cl_event *event)
 {
     if (status == CL_SUCCESS && event)
-        mark(born(*event), fate);
+        mark(created(*event), fault);
     return status;
 }
 
 /* Stands in for a command that is not to run. */
-static cl_int omit(cl_command_queue queue, fault_kind fate, cl_event *event)
+static cl_int omit(cl_command_queue queue, fault_kind fault, cl_event *event)
 {
-    return fate == FAIL
+    return fault == FAIL
                ? injected()
-               : enqueued(driver->clEnqueueMarkerWithWaitList(queue, 0, NULL, event), fate, event);
+               : enqueued(driver->clEnqueueMarkerWithWaitList(queue, 0, NULL, event), fault, event);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t size, void *host, cl_uint waits, const cl_event *wait_list,
                           cl_event *event)
 {
-    const fault_kind fate = fate_of("clEnqueueReadBuffer", queue, event);
-    if (fate != NO_FAULT) {
+    const fault_kind fault = fault_of("clEnqueueReadBuffer", queue, event);
+    if (fault != NO_FAULT) {
         memset(host, 0xff, size);
-        return omit(queue, fate, event);
+        return omit(queue, fault, event);
     }
-    open_books()->bytes_read[device_of(queue)] += (long)size;
-    close_books();
+    lock_state()->counts.bytes_read[device_of(queue)] += (long)size;
+    unlock_state();
     return enqueued(driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, waits,
                                                 wait_list, event),
-                    fate, event);
+                    fault, event);
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, const void *host, cl_uint waits, const cl_event *wait_list,
                            cl_event *event)
 {
-    const fault_kind fate = fate_of("clEnqueueWriteBuffer", queue, event);
-    if (fate != NO_FAULT)
-        return omit(queue, fate, event);
+    const fault_kind fault = fault_of("clEnqueueWriteBuffer", queue, event);
+    if (fault != NO_FAULT)
+        return omit(queue, fault, event);
     return enqueued(driver->clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, waits,
                                                  wait_list, event),
-                    fate, event);
+                    fault, event);
 }
 
 static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                           size_t to_offset, size_t size, cl_uint waits, const cl_event *wait_list,
                           cl_event *event)
 {
-    const fault_kind fate = fate_of("clEnqueueCopyBuffer", queue, event);
-    if (fate != NO_FAULT)
-        return omit(queue, fate, event);
+    const fault_kind fault = fault_of("clEnqueueCopyBuffer", queue, event);
+    if (fault != NO_FAULT)
+        return omit(queue, fault, event);
     return enqueued(driver->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size,
                                                 waits, wait_list, event),
-                    fate, event);
+                    fault, event);
 }
 
 static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                         size_t offset, size_t size, cl_uint waits, const cl_event *wait_list,
                         cl_event *event, cl_int *status)
 {
-    const fault_kind fate = fate_of("clEnqueueMapBuffer", queue, event);
-    if (fate == FAIL)
+    const fault_kind fault = fault_of("clEnqueueMapBuffer", queue, event);
+    if (fault == FAIL)
         return refuse(status, injected());
-    void *host = driver->clEnqueueMapBuffer(queue, buffer, blocking || fate != NO_FAULT, flags,
+    void *host = driver->clEnqueueMapBuffer(queue, buffer, blocking || fault != NO_FAULT, flags,
                                             offset, size, waits, wait_list, event, status);
-    if (host && fate != NO_FAULT)
+    if (host && fault != NO_FAULT)
         memset(host, 0xff, size);
-    enqueued(host ? CL_SUCCESS : CL_MAP_FAILURE, fate, event);
+    enqueued(host ? CL_SUCCESS : CL_MAP_FAILURE, fault, event);
     return host;
 }
 
 static cl_int unmap(cl_command_queue queue, cl_mem memory, void *host, cl_uint waits,
                     const cl_event *wait_list, cl_event *event)
 {
-    const fault_kind fate = fate_of("clEnqueueUnmapMemObject", queue, event);
-    if (fate != NO_FAULT) {
+    const fault_kind fault = fault_of("clEnqueueUnmapMemObject", queue, event);
+    if (fault != NO_FAULT) {
         *(char *)host ^= 0x55;
-        return omit(queue, fate, event);
+        return omit(queue, fault, event);
     }
     return enqueued(driver->clEnqueueUnmapMemObject(queue, memory, host, waits, wait_list, event),
-                    fate, event);
+                    fault, event);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -93,21 +93,21 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 {
     const layer_options chosen = options();
     const long device = device_of(queue);
-    const fault_kind fate = fate_of("clEnqueueNDRangeKernel", queue, event);
+    const fault_kind fault = fault_of("clEnqueueNDRangeKernel", queue, event);
     size_t extent[3];
     memcpy(extent, global, dimensions * sizeof *extent);
     if (mark_of(kernel) != NO_FAULT)
         extent[0] = extent[0] / local[0] / 2 * local[0];
-    if (fate != NO_FAULT || extent[0] == 0)
-        return omit(queue, fate, event);
+    if (fault != NO_FAULT || extent[0] == 0)
+        return omit(queue, fault, event);
 
     if (chosen.slow && (chosen.device < 0 || chosen.device == device))
         usleep((useconds_t)chosen.slow);
-    open_books()->launches[device]++;
-    close_books();
+    lock_state()->counts.launches[device]++;
+    unlock_state();
     return enqueued(driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, extent, local,
                                                    waits, wait_list, event),
-                    fate, event);
+                    fault, event);
 }
 
 /* Only the poll that would find the command ended counts as a call, so that counts repeat. */

@@ -1,5 +1,5 @@
 /* Platforms and devices, and what they claim to be. */
-#include "plot.h"
+#include "faults.h"
 
 static cl_int get_platforms(cl_uint most, cl_platform_id *platforms, cl_uint *count)
 {

@@ -1,25 +1,18 @@
-/* The layer's entry points, for the ICD loader and for test programs. */
-#include "plot.h"
+/* The layer's entry points, for the ICD loader. */
+#include "faults.h"
 
 #include <CL/cl_layer.h>
-#include <stdlib.h>
 #include <string.h>
 
 const cl_icd_dispatch *driver;
 
-static layer_counts count(void)
+/* The objects of an earlier server ended with it. */
+static void count_server(void)
 {
-    const layer_counts counts = *open_books();
-    close_books();
-    return counts;
-}
-
-const layer_controls test_layer = {set_options, count};
-
-__attribute__((constructor)) static void read_environment(void)
-{
-    const char *text = getenv("TEST_LAYER");
-    set_options(text ? text : "");
+    layer_counts *counts = &lock_state()->counts;
+    counts->servers++;
+    counts->objects = counts->bytes = 0;
+    unlock_state();
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
@@ -42,6 +35,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     static cl_icd_dispatch table;
     const cl_uint entries = sizeof table / sizeof table.clFinish;
     driver = target_dispatch;
+    count_server();
     wrap_devices(&table);
     wrap_programs(&table);
     wrap_objects(&table);

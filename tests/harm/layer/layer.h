@@ -1,5 +1,6 @@
-/* An OpenCL layer (see OPENCL_LAYERS) that makes a sound driver misbehave. TEST_LAYER holds its
-   options as a list such as "gpu,fail=12,lasting", and a program may change them as it runs.
+/* An OpenCL layer (see OPENCL_LAYERS) that makes a sound driver misbehave. It runs in the server.
+   TEST_LAYER holds its options as a list such as "gpu,fail=12,lasting", and a program may add to
+   them as it runs: see ../injection.h.
 
    What the devices seem to be:
      gpu             GPUs, not CPUs
@@ -18,6 +19,9 @@
      late=N          its event ends in an error; only calls that make an event count
      stall=N         its event never ends; likewise
      block=N         it does not return until the options change
+     crash=N         it ends the server by SIGSEGV
+     abort=N         it ends the server by SIGABRT
+     exit=N          it calls exit
      shortage        the error is a lack of memory, not CL_INVALID_COMMAND_QUEUE
      lasting         and so do all later calls...
      drains          ...but for clFinish, so that the device can recover
@@ -27,21 +31,16 @@
 #ifndef TESTS_HARM_LAYER_LAYER_H
 #define TESTS_HARM_LAYER_LAYER_H
 
-enum { LAYER_DEVICES = 4 };
+enum { LAYER_DEVICES = 4, LAYER_NAME_SIZE = 40 };
 
 typedef struct {
-    long calls, faults;      /* since the options were set; `calls` has those that count */
-    const char *first_fault; /* the function that was hit */
+    long calls, faults; /* since the options were set; `calls` has those that count */
+    char first_fault[LAYER_NAME_SIZE]; /* the function that was hit */
+    long servers;                      /* how many processes have loaded the layer */
     long all_calls, builds;
     long launches[LAYER_DEVICES], bytes_read[LAYER_DEVICES];
-    long objects; /* alive now, of all kinds */
+    long objects; /* alive now in the latest server, of all kinds */
     long bytes, peak_bytes;
 } layer_counts;
-
-/* Exported as `test_layer`. */
-typedef struct {
-    void (*set_options)(const char *options);
-    layer_counts (*count)(void);
-} layer_controls;
 
 #endif

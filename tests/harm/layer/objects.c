@@ -1,5 +1,5 @@
 /* Contexts, queues and memory. */
-#include "plot.h"
+#include "faults.h"
 
 static cl_context create_context(const cl_context_properties *properties, cl_uint count,
                                  const cl_device_id *devices,
@@ -8,7 +8,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 {
     return fails("clCreateContext")
                ? refuse(status, injected())
-               : born(driver->clCreateContext(properties, count, devices, notify, data, status));
+               : created(driver->clCreateContext(properties, count, devices, notify, data, status));
 }
 
 static cl_int release_context(cl_context context)
@@ -21,17 +21,17 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
 {
     return fails("clCreateCommandQueue")
                ? refuse(status, injected())
-               : born(driver->clCreateCommandQueue(context, device, properties, status));
+               : created(driver->clCreateCommandQueue(context, device, properties, status));
 }
 
 static cl_int flush(cl_command_queue queue)
 {
-    return fate_of("clFlush", queue, NULL) == FAIL ? injected() : driver->clFlush(queue);
+    return fault_of("clFlush", queue, NULL) == FAIL ? injected() : driver->clFlush(queue);
 }
 
 static cl_int finish(cl_command_queue queue)
 {
-    return fate_of("clFinish", queue, NULL) == FAIL ? injected() : driver->clFinish(queue);
+    return fault_of("clFinish", queue, NULL) == FAIL ? injected() : driver->clFinish(queue);
 }
 
 static cl_int release_queue(cl_command_queue queue)
@@ -39,7 +39,7 @@ static cl_int release_queue(cl_command_queue queue)
     return released("clReleaseCommandQueue", driver->clReleaseCommandQueue(queue));
 }
 
-/* Adds an allocation to the books, or with a sign of -1 takes it off. Returns the new total,
+/* Adds an allocation to the counts, or with a sign of -1 takes it off. Returns the new total,
    or 0 for host memory. */
 static long account(cl_mem memory, long sign)
 {
@@ -49,11 +49,11 @@ static long account(cl_mem memory, long sign)
     if (flags & CL_MEM_ALLOC_HOST_PTR)
         return 0;
     driver->clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size, &size, NULL);
-    layer_counts *counts = open_books();
+    layer_counts *counts = &lock_state()->counts;
     const long total = counts->bytes += sign * (long)size;
     if (total > counts->peak_bytes)
         counts->peak_bytes = total;
-    close_books();
+    unlock_state();
     return total;
 }
 
@@ -61,7 +61,7 @@ static cl_mem allocated(cl_mem memory, cl_int *status)
 {
     const long capacity = options().memory;
     if (!memory || account(memory, 1) <= capacity || capacity == 0)
-        return born(memory);
+        return created(memory);
     account(memory, -1);
     driver->clReleaseMemObject(memory);
     return refuse(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);

@@ -1,5 +1,5 @@
 /* Programs and kernels: builds that fail, and builds whose kernels are marked as faulty. */
-#include "plot.h"
+#include "faults.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,17 +7,17 @@
 static cl_program create_program(cl_context context, cl_uint count, const char **sources,
                                  const size_t *lengths, cl_int *status)
 {
-    return fails("clCreateProgramWithSource")
-               ? refuse(status, injected())
-               : born(driver->clCreateProgramWithSource(context, count, sources, lengths, status));
+    return fails("clCreateProgramWithSource") ? refuse(status, injected())
+                                              : created(driver->clCreateProgramWithSource(
+                                                    context, count, sources, lengths, status));
 }
 
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
                             const char *given, void (*notify)(cl_program, void *), void *data)
 {
     const layer_options chosen = options();
-    const long build = ++open_books()->builds;
-    close_books();
+    const long build = ++lock_state()->counts.builds;
+    unlock_state();
     if (fails("clBuildProgram"))
         return injected();
     if (build <= chosen.bad_builds)
@@ -48,7 +48,7 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *sta
     if (fails("clCreateKernel"))
         return refuse(status, injected());
     const layer_options chosen = options();
-    cl_kernel kernel = born(driver->clCreateKernel(program, name, status));
+    cl_kernel kernel = created(driver->clCreateKernel(program, name, status));
     if (!chosen.kernel[0] || strcmp(chosen.kernel, name) == 0)
         mark(kernel, mark_of(program));
     return kernel;

@@ -1,32 +1,19 @@
-/* The layer's options and books, shared by its wrappers. */
-#ifndef TESTS_HARM_LAYER_PLOT_H
-#define TESTS_HARM_LAYER_PLOT_H
+/* What the layer's wrappers share: which call fails, and which objects are faulty. */
+#ifndef TESTS_HARM_LAYER_FAULTS_H
+#define TESTS_HARM_LAYER_FAULTS_H
 
-#include "layer.h"
+#include "state.h"
 
 #include <CL/cl_icd.h>
-#include <stdbool.h>
-
-typedef enum { NO_FAULT, FAIL, LATE, STALL, BLOCK } fault_kind;
-
-typedef struct {
-    bool gpu, no_fp64, no_rounding, flush, lasting, drains, shortage, all_arguments;
-    long memory, slow, bad_builds, bad_programs, spared, position, device;
-    fault_kind fault;
-    char kernel[32], call[32];
-} layer_options;
 
 extern const cl_icd_dispatch *driver;
-
-void set_options(const char *text);
-layer_options options(void);
 
 /* The error that a fault gives. */
 cl_int injected(void);
 
-/* Decides the fate of a call; a blocked one has been released by the time this returns.
+/* Counts a call and gives its fault. This function itself blocks, crashes, aborts or exits.
    `queue` and `event` may be NULL. */
-fault_kind fate_of(const char *function, cl_command_queue queue, const cl_event *event);
+fault_kind fault_of(const char *function, cl_command_queue queue, const cl_event *event);
 
 /* For calls that have neither. */
 bool fails(const char *function);
@@ -34,12 +21,8 @@ bool fails(const char *function);
 /* The index of a queue's device within its platform. */
 long device_of(cl_command_queue queue);
 
-/* The counts may be changed between these two. */
-layer_counts *open_books(void);
-void close_books(void);
-
 /* Counts a new object, unless it is NULL, and returns it. */
-void *born(void *object);
+void *created(void *object);
 
 /* Reports an error from a call that would have made an object, and returns NULL. */
 void *refuse(cl_int *status, cl_int error);
