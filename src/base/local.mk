@@ -17,6 +17,8 @@ libcore_la_SOURCES += \
     src/base/node.h \
     src/base/pool.c \
     src/base/pool.h \
+    src/base/rounding.c \
+    src/base/rounding.h \
     src/base/settings.c \
     src/base/settings.h \
     src/base/statistics.c \

@@ -2,8 +2,7 @@
 #ifndef SHUNTBLAS_MATRIX_COPY_H
 #define SHUNTBLAS_MATRIX_COPY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "matrix/bit_screen.h"
 
 enum { CACHE_LINE = 64, READ_AHEAD = 2048 }; /* bytes */
 
@@ -15,14 +14,17 @@ struct columns {
     int64_t length, count;
 };
 
-/* With `streaming`, the stores pass the caches by. */
+/* With `streaming`, the stores bypass the caches. */
 void copy_columns(struct columns columns, bool streaming);
 
-/* For memory that has been read, and that a device will write next: it is slow to write lines that
-   a core still holds in its own cache. */
+/* Also screens the values while they are in registers, and returns whether they all pass. */
+bool copy_and_screen(struct columns columns, const struct bit_screen *screen, bool streaming);
+
+/* Moves lines from this core's cache to the shared one. A device that writes them next is slow if a
+   core still holds them. */
 void copy_let_go(char *memory, int64_t bytes);
 
-/* Must follow streaming copies before anyone else is told of them. */
+/* Makes streamed stores visible. Call it before telling another thread or a device of a copy. */
 void copy_publish(void);
 
 #endif

@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
     src/matrix/arguments.c \
     src/matrix/arguments.h \
+    src/matrix/bit_screen.c \
+    src/matrix/bit_screen.h \
     src/matrix/call.c \
     src/matrix/call.h \
     src/matrix/copy.c \
@@ -11,6 +13,8 @@ libcore_la_SOURCES += \
     src/matrix/pieces.c \
     src/matrix/pieces.h \
     src/matrix/precision.h \
+    src/matrix/screen.c \
+    src/matrix/screen.h \
     src/matrix/stage.c \
     src/matrix/stage.h \
     src/matrix/stage_reals.inc \

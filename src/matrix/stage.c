@@ -3,32 +3,15 @@
 #include "base/arithmetic.h"
 #include "matrix/copy.h"
 
-#include <math.h>
 #include <string.h>
 
 #define REAL float
 #define FOR_REAL(name) name##_of_floats
-/* With 24-bit factors of at least 2^-40, every product and sum is a multiple of 2^-126. */
-#define LEAST_SAFE 0x1p-40F
 #include "matrix/stage_reals.inc"
 
 #define REAL double
 #define FOR_REAL(name) name##_of_doubles
-#define LEAST_SAFE 0x1p-459
 #include "matrix/stage_reals.inc"
-
-static bool passes(struct screen screen, enum precision precision, const char *corner,
-                   int64_t stride, int64_t height, int64_t width)
-{
-    const int64_t reals = height * reals_per_element(precision);
-    for (int64_t col = 0; col < width && (screen.non_finite || screen.tiny); col++) {
-        const void *const column = corner + col * stride * element_bytes(precision);
-        if (real_precision(precision) == SINGLE ? !screen_of_floats(screen, column, reals)
-                                                : !screen_of_doubles(screen, column, reals))
-            return false;
-    }
-    return true;
-}
 
 /* Fills the part of column `col` that is not stored, and settles its diagonal element. */
 static void complete_column(const struct view *view, int64_t col, char *column)
@@ -74,13 +57,15 @@ bool stage(const struct view *view, char *dense, int64_t dense_stride, struct sc
     const int64_t width = range_length(view->cols);
     if (view->structure != GENERAL) {
         stage_with_structure(view, dense, dense_stride);
-        return passes(screen, view->precision, dense, dense_stride, height, width);
+        struct view staged = view_of_array(dense, view->precision, height, width);
+        staged.stride = dense_stride;
+        return screen_passes(screen, &staged);
     }
     const char *const corner = view_address(view, view->rows.begin, view->cols.begin);
-    copy_columns((struct columns){dense, corner, dense_stride * size, view->stride * size,
-                                  height * size, width},
-                 streaming);
+    const struct bit_screen bits = bit_screen_make(screen, view->precision);
+    const bool passes = copy_and_screen((struct columns){dense, corner, dense_stride * size,
+                                                         view->stride * size, height * size, width},
+                                        &bits, streaming);
     copy_publish();
-    /* The source is still in the cache, where a streamed copy is not. */
-    return passes(screen, view->precision, corner, view->stride, height, width);
+    return passes;
 }

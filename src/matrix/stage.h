@@ -2,13 +2,7 @@
 #ifndef SHUNTBLAS_MATRIX_STAGE_H
 #define SHUNTBLAS_MATRIX_STAGE_H
 
-#include "matrix/view.h"
-
-/* Values with which a device would not give the IEEE result. */
-struct screen {
-    bool non_finite; /* they would meet the zeros that fill a triangle */
-    bool tiny;       /* their products could underflow, and the device flushes subnormals */
-};
+#include "matrix/screen.h"
 
 /* Writes the window, which must not be transposed, in columns `dense_stride` elements apart. What
    its structure implies is filled in, but conjugation is left to the device. Returns false if a

@@ -1,35 +1,5 @@
 /* The loops of stage.c, for the type REAL. */
 
-static bool FOR_REAL(has_tiny)(const REAL *reals, int64_t count)
-{
-    REAL tiny = 0;
-#pragma omp simd reduction(+ : tiny)
-    for (int64_t i = 0; i < count; i++) {
-        const REAL magnitude = reals[i] < 0 ? -reals[i] : reals[i];
-        tiny += magnitude < LEAST_SAFE ? magnitude : 0;
-    }
-    return tiny != 0;
-}
-
-/* Only Inf and NaN survive a product with zero. Taking four at a time keeps the adder busy. */
-static bool FOR_REAL(has_non_finite)(const REAL *reals, int64_t count)
-{
-    const int64_t quarter = count / 4;
-    REAL sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int64_t i = 0; i < quarter; i++)
-        sum += reals[i] * 0 * reals[i + quarter] * reals[i + 2 * quarter] * reals[i + 3 * quarter];
-    for (int64_t i = 4 * quarter; i < count; i++)
-        sum += reals[i] * 0;
-    return isnan(sum);
-}
-
-static bool FOR_REAL(screen)(struct screen screen, const REAL *reals, int64_t count)
-{
-    return !(screen.tiny && FOR_REAL(has_tiny)(reals, count)) &&
-           !(screen.non_finite && FOR_REAL(has_non_finite)(reals, count));
-}
-
 /* Fills the triangle that is not stored from its mirror image. Reading runs along memory, a few
    rows at a time, so that each line written is finished while it is still in the cache. */
 static void FOR_REAL(mirror)(const struct view *view, char *dense, int64_t dense_stride)
@@ -59,4 +29,3 @@ static void FOR_REAL(mirror)(const struct view *view, char *dense, int64_t dense
 
 #undef REAL
 #undef FOR_REAL
-#undef LEAST_SAFE

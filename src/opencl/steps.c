@@ -252,7 +252,7 @@ static bool take_upload(const struct step_context *context, const struct upload_
         .is_upload = true,
         .streaming =
             context->profile->transfer.streaming || pool_size() < THREADS_TO_STAGE_IN_CACHE,
-        .screen = {step->must_be_finite, context->flushes_subnormals}};
+        .screen = screen_for_operands(&context->plan->call, context->flushes_subnormals)};
     return pipeline_transfer(context->pipeline, &transfer, 1U << step->slot);
 }
 
