@@ -27,5 +27,6 @@ include src/profile/local.mk
 include src/cpu/local.mk
 include src/opencl/local.mk
 include src/stream/local.mk
+include src/lapack/local.mk
 include src/route/local.mk
 include src/abi/local.mk

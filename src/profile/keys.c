@@ -6,11 +6,13 @@
 #define KERNEL(member) #member, offsetof(struct kernel_choice, member)
 #define DEVICE(member) #member, offsetof(struct identity, member)
 #define TRANSFER(member) #member, offsetof(struct transfer_choice, member)
+#define LAPACK(member) #member, offsetof(struct lapack_choice, member)
 #define RATE(name, member) name, offsetof(struct profile_rates, member)
 
 enum { LARGEST_RATE = 1000000000 };
 
 static const char *const no_yes[] = {"no", "yes", NULL};
+static const char *const auto_no_yes[] = {"auto", "no", "yes", NULL};
 static const char *const methods[] = {"auto", "pinned", "mapped", NULL};
 
 const char *const real_precision_names[REAL_PRECISION_COUNT + 1] = {"single", "double", NULL};
@@ -80,10 +82,19 @@ static const struct key rate_keys[] = {
     {0},
 };
 
+static const struct key lapack_keys[] = {
+    {LAPACK(block), KEY_POWER_OF_TWO, 0, 2048, NULL},
+    {LAPACK(panel), KEY_POWER_OF_TWO, 0, 32, NULL},
+    {LAPACK(group), KEY_POWER_OF_TWO, 0, 1024, NULL},
+    {LAPACK(meeting), KEY_WORD, 0, 0, auto_no_yes},
+    {0},
+};
+
 const struct section profile_sections[] = {
     {"profile", 0, header_keys},
     {"device", offsetof(struct profile, device), device_keys},
     {"transfer", offsetof(struct profile, transfer), transfer_keys},
     {"rates", offsetof(struct profile, rates), rate_keys},
+    {"lapack", offsetof(struct profile, lapack), lapack_keys},
     {0},
 };

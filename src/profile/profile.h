@@ -25,11 +25,22 @@ struct profile_rates {
     int64_t launch_us;
 };
 
+enum meeting_choice { MEETING_AUTO, MEETING_NO, MEETING_YES };
+
+/* A key that is 0 is chosen from the device's traits: see lapack/choice.h. */
+struct lapack_choice {
+    int64_t block;   /* columns that are factored between two updates of the whole matrix */
+    int64_t panel;   /* columns that one kernel factors */
+    int64_t group;   /* work-items in a group */
+    int64_t meeting; /* whether the groups of one launch can wait for each other */
+};
+
 struct profile {
     int64_t format, measured;
     struct identity device;
     struct transfer_choice transfer;
     struct profile_rates rates;
+    struct lapack_choice lapack;
     /* By SINGLE and DOUBLE: complex products run on the real kernels. */
     struct kernel_choice kernels[REAL_PRECISION_COUNT][CLASS_COUNT];
 };

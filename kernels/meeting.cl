@@ -1,0 +1,152 @@
+/* What the kernels of LAPACK share: steps that each wait for all work-groups, and reductions within
+   a work-group.
+
+   GROUP  work-items in a group, a power of two
+   PANEL  the most columns that one panel kernel factors; at most GROUP
+   PTX    1 if the compiler takes NVIDIA's assembly, and GROUP is at least a warp
+
+   A chain of dependent steps is written as
+
+       kernel GROUP_OF(GROUP) void chain(..., STEPS)
+       {
+           ...load what the steps carry...
+           for (int step = first_step; step < end_step; step++) {
+               MEET_BEFORE(step);
+               ...
+           }
+           ...store what the steps carry...
+       }
+
+   and each step sees what all groups wrote to global memory in the steps before. One group may end
+   a step before another begins it, so what groups post for each other needs two alternating places,
+   and must not be declared const or restrict. OpenCL does not promise that groups run together.
+   Where the profile does not either, the host launches each step on its own.
+
+   After a timeout the steps run on with wrong values, and the host discards the job. So an index
+   that comes from another group must be clamped. */
+
+/* A matrix whose elements are all smaller than this is left to the CPU. */
+#if DOUBLE_PRECISION
+#define LEAST_SCALE 0x1p-459
+#else
+#define LEAST_SCALE 0x1p-40f
+#endif
+
+/* A job's two words: the arrivals at its meetings, and whether the CPU must take the call. */
+#define STATUS MATRIX(volatile uint, status)
+#define DECLINE_JOB() (AT(status, 1, 0) = 1)
+
+#define STEPS STATUS, int arrivals, int first_step, int end_step
+
+/* Every work-item must reach this, for every step of the launch. */
+#define MEET_BEFORE(step) meet(&AT(status, 0, 0), arrivals, (step)-first_step)
+
+/* This bit also lets every later meeting of the job pass at once. */
+#define TIMED_OUT 0x80000000u
+/* About 100 ms on a GPU. Groups can be late by as long as another kernel keeps them out. */
+#define MOST_TURNS 400000
+
+void device_fence(void)
+{
+#if PTX
+    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* `number` counts the meetings of this launch from 1; with 0 there is nobody to wait for. */
+void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
+{
+    const uint groups = get_num_groups(0);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (number > 0 && groups > 1 && get_local_id(0) == 0) {
+        const uint all = earlier_arrivals + number * groups;
+        device_fence();
+        atomic_inc(arrived);
+        bool has_met = false;
+        for (int turn = 0; turn < MOST_TURNS && !has_met; turn++)
+            has_met = *arrived >= all;
+        if (!has_met)
+            atomic_or(arrived, TIMED_OUT);
+        device_fence();
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+#if PTX
+#define WARP 32
+
+/* The value of the work-item in this warp whose number differs in the bits of `mask`. */
+int exchange_int(int value, int mask)
+{
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(mask));
+    return value;
+}
+
+real exchange_real(real value, int mask)
+{
+#if DOUBLE_PRECISION
+    const int2 halves = as_int2(value);
+    return as_double((int2)(exchange_int(halves.x, mask), exchange_int(halves.y, mask)));
+#else
+    return as_float(exchange_int(as_int(value), mask));
+#endif
+}
+
+/* Defines `type name(type value, local type scratch[GROUP])`, which all work-items call. It gives
+   each of them the same bits: `combine` of all their values. `scratch` is free again afterwards. */
+#define GROUP_REDUCTION(name, type, combine, exchange)                                             \
+    type name(type value, local type *scratch)                                                     \
+    {                                                                                              \
+        const int item = get_local_id(0);                                                          \
+        UNROLL                                                                                     \
+        for (int mask = 1; mask < WARP; mask *= 2)                                                 \
+            value = combine(value, exchange(value, mask));                                         \
+        if (item % WARP == 0)                                                                      \
+            scratch[item / WARP] = value;                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        value = scratch[item % (GROUP / WARP)];                                                    \
+        UNROLL                                                                                     \
+        for (int mask = 1; mask < GROUP / WARP; mask *= 2)                                         \
+            value = combine(value, exchange(value, mask));                                         \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return value;                                                                              \
+    }
+#else
+#define FAN_IN (GROUP < 8 ? GROUP : 8)
+
+/* Two levels, because each barrier costs a CPU's compiler dearly. */
+#define GROUP_REDUCTION(name, type, combine, exchange)                                             \
+    type name(type value, local type *scratch)                                                     \
+    {                                                                                              \
+        const int item = get_local_id(0);                                                          \
+        scratch[item] = value;                                                                     \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (item < FAN_IN) {                                                                       \
+            for (int i = item + FAN_IN; i < GROUP; i += FAN_IN)                                    \
+                value = combine(value, scratch[i]);                                                \
+            scratch[item] = value;                                                                 \
+        }                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        value = scratch[0];                                                                        \
+        for (int i = 1; i < FAN_IN; i++)                                                           \
+            value = combine(value, scratch[i]);                                                    \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return value;                                                                              \
+    }
+#endif
+
+#define PLUS(a, b) ((a) + (b))
+
+GROUP_REDUCTION(group_sum_real, real, PLUS, exchange_real)
+GROUP_REDUCTION(group_max_real, real, fmax, exchange_real)
+
+#if COMPLEX
+#define exchange_element(value, mask)                                                              \
+    ((element)(exchange_real((value).x, mask), exchange_real((value).y, mask)))
+#else
+#define exchange_element exchange_real
+#endif
+
+GROUP_REDUCTION(group_sum, element, PLUS, exchange_element)

@@ -1,0 +1,42 @@
+#include "lapack/choice.h"
+
+#include "base/arithmetic.h"
+
+/* From compute capability 7.0 on, NVIDIA's cards have the fences that meeting.cl uses. */
+static bool speaks_ptx(const struct traits *traits)
+{
+    return traits->identity.compute_capability >= 70;
+}
+
+static struct lapack_choice usual_choice(const struct traits *traits)
+{
+    if (speaks_ptx(traits))
+        return (struct lapack_choice){
+            .block = 512, .panel = 32, .group = 256, .meeting = MEETING_YES};
+    return (struct lapack_choice){.block = 128, .panel = 16, .group = 64, .meeting = MEETING_NO};
+}
+
+struct lapack_choice lapack_choice(const struct device *device)
+{
+    const struct traits *const traits = device_traits(device);
+    const struct lapack_choice usual = usual_choice(traits);
+    struct lapack_choice choice = device_profile(device)->lapack;
+    choice.block = choice.block ? choice.block : usual.block;
+    choice.panel = smaller(choice.panel ? choice.panel : usual.panel, choice.block);
+    choice.group = choice.group ? choice.group : usual.group;
+    while (choice.group > traits->largest_group)
+        choice.group /= 2;
+    choice.panel = smaller(choice.panel, choice.group);
+    choice.meeting = choice.meeting == MEETING_AUTO ? usual.meeting : choice.meeting;
+    return choice;
+}
+
+void lapack_define(const struct device *device, enum precision precision,
+                   struct macro macros[MOST_MODULE_MACROS])
+{
+    (void)precision;
+    const struct lapack_choice choice = lapack_choice(device);
+    macros[0] = (struct macro){"GROUP", choice.group};
+    macros[1] = (struct macro){"PANEL", choice.panel};
+    macros[2] = (struct macro){"PTX", speaks_ptx(device_traits(device)) && choice.group >= 32};
+}
