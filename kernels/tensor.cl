@@ -3,6 +3,7 @@
 
    GROUP_ROWS, GROUP_COLS  warps down and across a tile
    ITEM_ROWS, ITEM_COLS    sums that each warp holds, in fragments of 16 x 8
+   COMPUTE_CAPABILITY      the device's, times ten
 
    One instruction multiplies 16 x 8 by 8 x 8. Lane 4g + t of the warp supplies left (g, t),
    (g + 8, t), (g, t + 4), (g + 8, t + 4) and right (g, t), (g, t + 4), and receives rows g and g +
@@ -44,6 +45,25 @@ operands load_operands(global const double2 *left, global const double2 *right)
     return loaded;
 }
 
+#if COMPUTE_CAPABILITY / 10 == 8
+/* Compute capability 8 has only an instruction for 8 x 4 by 4 x 8. Its lanes hold the same
+   elements, so four of it do the same work. */
+void multiply_quarter(double sums[2], double left, double right)
+{
+    __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 "
+                     "{%0, %1}, {%2}, {%3}, {%0, %1};"
+                     : "+d"(sums[0]), "+d"(sums[1])
+                     : "d"(left), "d"(right));
+}
+
+void multiply_fragments(double sums[4], double2 near, double2 far, double2 right)
+{
+    multiply_quarter(sums, near.x, right.x);
+    multiply_quarter(sums + 2, near.y, right.x);
+    multiply_quarter(sums, far.x, right.y);
+    multiply_quarter(sums + 2, far.y, right.y);
+}
+#else
 void multiply_fragments(double sums[4], double2 near, double2 far, double2 right)
 {
     __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
@@ -52,6 +72,7 @@ void multiply_fragments(double sums[4], double2 near, double2 far, double2 right
                      : "d"(near.x), "d"(near.y), "d"(far.x), "d"(far.y), "d"(right.x),
                        "d"(right.y));
 }
+#endif
 
 kernel GROUP_OF(GROUP_SIZE) void multiply(global const double2 *restrict left,
                                           global const double2 *restrict right, PACKED_PARAMETERS,

@@ -8,8 +8,8 @@ libentry_la_SOURCES = \
     src/abi/visit.c src/abi/visit.h
 
 # Raise the first number when a name is added to or taken from the exports (see libtool's manual).
-# Our threads outlive any dlclose, hence nodelete.
-library_ldflags = -version-info 0:0:0 -Wl,-z,nodelete -Wl,--as-needed
+# Our threads outlive any dlclose, hence nodelete. src/base/node.c says why initfirst.
+library_ldflags = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,initfirst -Wl,--as-needed
 
 lib_LTLIBRARIES += libshuntblas.la
 libshuntblas_la_SOURCES =

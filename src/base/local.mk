@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
     src/base/arithmetic.h \
+    src/base/cgroup.c \
+    src/base/cgroup.h \
     src/base/clock.h \
     src/base/counters.c \
     src/base/counters.h \

@@ -1,12 +1,10 @@
 #include "base/node.h"
 
 #include "base/arithmetic.h"
-#include "base/files.h"
+#include "base/cgroup.h"
 #include "base/text.h"
 
 #include <limits.h>
-#include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,54 +35,90 @@ static int slurm_tasks_here(void)
     return -1;
 }
 
+static int slurm_gpus_here(int ranks)
+{
+    const int64_t by_task = (int64_t)ranks * number_in("SLURM_GPUS_PER_TASK");
+    return (int)clamp(larger(by_task, number_in("SLURM_GPUS_ON_NODE")), 0, MOST_RANKS);
+}
+
 struct local_rank node_local_rank(void)
 {
     /* Slurm comes last: under mpirun, its variables describe the launcher's daemons. */
-    const struct local_rank claims[] = {
+    const struct {
+        int index, count;
+    } claims[] = {
         {number_in("OMPI_COMM_WORLD_LOCAL_RANK"), number_in("OMPI_COMM_WORLD_LOCAL_SIZE")},
         {number_in("MPI_LOCALRANKID"), number_in("MPI_LOCALNRANKS")},
         {number_in("SLURM_LOCALID"), slurm_tasks_here()},
     };
-    for (int i = 0; i < COUNT_OF(claims); i++)
+    for (int i = 0; i < COUNT_OF(claims); i++) {
+        const int count = (int)larger(claims[i].count, claims[i].index + 1);
         if (claims[i].index >= 0)
-            return (struct local_rank){claims[i].index,
-                                       (int)larger(claims[i].count, claims[i].index + 1)};
-    return (struct local_rank){0, 1};
+            return (struct local_rank){claims[i].index, count, slurm_gpus_here(count)};
+    }
+    return (struct local_rank){0, 1, 0};
 }
 
-/* The tightest CPU quota of our cgroup (version 2) and those above it, in cores. */
-static int64_t quota_cores(void)
+static cpu_set_t cores_at_load;
+
+/* libgomp binds the main thread in its own constructor, and the system keeps no record of the mask
+   before that. The libraries are linked with -z initfirst so that this runs earlier. */
+__attribute__((constructor)) static void remember_cores(void)
 {
-    int64_t cores = INT_MAX;
-    char *const groups = file_read("/proc/self/cgroup", 64 * KIB, NULL);
-    char *group = groups ? strstr(groups, "0::/") : NULL;
-    if (group) {
-        group += strlen("0::");
-        group[strcspn(group, "\n")] = '\0';
-    }
-    while (group) {
-        char *const path = text_format("/sys/fs/cgroup%s/cpu.max", group);
-        char *const limit = path ? file_read(path, KIB, NULL) : NULL;
-        char *rest = NULL;
-        const int64_t quota = limit ? strtol(limit, &rest, 10) : 0;
-        if (quota > 0)
-            cores = smaller(cores, divide_up(quota, larger(strtol(rest, NULL, 10), 1)));
-        free(limit);
-        free(path);
-        char *const last_slash = strrchr(group, '/');
-        if (!last_slash)
-            break;
-        *last_slash = '\0';
-    }
-    free(groups);
-    return cores;
+    sched_getaffinity(0, sizeof cores_at_load, &cores_at_load);
+}
+
+static bool openmp_binds_threads(void)
+{
+    const char *const policy = secure_getenv("OMP_PROC_BIND");
+    if (policy)
+        return !text_equals(policy, "false");
+    return secure_getenv("OMP_PLACES") || secure_getenv("GOMP_CPU_AFFINITY") ||
+           secure_getenv("KMP_AFFINITY");
+}
+
+/* Without OpenMP's binding, a narrower mask is the wish of the program or of `taskset -p`, and both
+   set the main thread's. */
+void node_cpu_set(cpu_set_t *cores)
+{
+    CPU_ZERO(cores);
+    if (sched_getaffinity(getpid(), sizeof *cores, cores) != 0)
+        for (size_t core = 0; core < (size_t)sysconf(_SC_NPROCESSORS_ONLN); core++)
+            CPU_SET(core, cores);
+    if (openmp_binds_threads())
+        CPU_OR(cores, cores, &cores_at_load);
 }
 
 int node_cores(void)
 {
-    const int64_t online = sysconf(_SC_NPROCESSORS_ONLN);
-    cpu_set_t mask;
-    const int64_t allowed = sched_getaffinity(0, sizeof mask, &mask) ? online : CPU_COUNT(&mask);
-    const int64_t per_rank = smaller(online, quota_cores()) / node_local_rank().count;
-    return (int)larger(smaller(allowed, per_rank), 1);
+    cpu_set_t cores;
+    node_cpu_set(&cores);
+    const int64_t of_all_ranks = smaller(sysconf(_SC_NPROCESSORS_ONLN), cgroup_cores(""));
+    return (int)larger(smaller(CPU_COUNT(&cores), of_all_ranks / node_local_rank().count), 1);
+}
+
+/* OMP_NUM_THREADS may be a list, whose first item is for the outermost level. */
+static int64_t threads_in(const char *variable)
+{
+    const char *const text = secure_getenv(variable);
+    const int64_t threads = text ? strtol(text, NULL, 10) : 0;
+    return threads > 0 ? smaller(threads, INT_MAX) : INT_MAX;
+}
+
+/* As in the libraries themselves, a BLAS's own variable overrides OMP_NUM_THREADS. */
+int node_thread_limit(void)
+{
+    static const char *const variables[] = {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS",
+                                            "MKL_NUM_THREADS", "BLIS_NUM_THREADS"};
+    int64_t limit = INT_MAX;
+    for (int i = 0; i < COUNT_OF(variables); i++)
+        limit = smaller(limit, threads_in(variables[i]));
+    if (limit == INT_MAX)
+        limit = threads_in("OMP_NUM_THREADS");
+    return (int)smaller(limit, threads_in("OMP_THREAD_LIMIT"));
+}
+
+int64_t node_memory_bytes(void)
+{
+    return smaller(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroup_memory_bytes(""));
 }

@@ -3,13 +3,9 @@
 #define SHUNTBLAS_DEVICE_LAUNCH_H
 
 #include "device/matrix.h"
+#include "profile/macros.h"
 
-enum { MOST_MODULE_FILES = 6, MOST_MODULE_MACROS = 32 };
-
-struct macro {
-    const char *name; /* NULL ends a list */
-    int64_t value;
-};
+enum { MOST_MODULE_FILES = 6 };
 
 /* Files of kernels/ that are compiled together, after element.cl, once for each precision. */
 struct module {

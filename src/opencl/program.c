@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "profile/macros.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,9 +16,7 @@ static const char *kernel_file(const char *name)
 
 char *program_source(const struct kernel_code *code)
 {
-    const char *const family = code->family == FAMILY_TENSOR ? "tensor.cl"
-                               : code->family == FAMILY_DOT  ? "dot.cl"
-                                                             : "outer.cl";
+    const char *const family = kernel_family(code)->files[0];
     return text_format("%s\n%s\n%s\n%s\n%s\n%s", kernel_file("common.cl"), kernel_file(family),
                        kernel_file("pack.cl"), kernel_file("direct.cl"), kernel_file("sum.cl"),
                        kernel_file("solve.cl"));
@@ -26,34 +25,10 @@ char *program_source(const struct kernel_code *code)
 char *program_options(const struct kernel_code *code, enum precision precision,
                       const struct traits *traits)
 {
-    const struct {
-        const char *name;
-        int64_t value;
-    } macros[] = {{"DOUBLE_PRECISION", real_precision(precision) == DOUBLE},
-                  {"COMPLEX", is_complex(precision)},
-                  {"PACKED_DOUBLE", kernel_packed_bytes(code, precision) == element_bytes(DOUBLE)},
-                  {"TILE_ROWS", kernel_tile(code, LEFT)},
-                  {"TILE_COLS", kernel_tile(code, RIGHT)},
-                  {"GROUP_ROWS", code->group_rows},
-                  {"GROUP_COLS", code->group_cols},
-                  {"ITEM_ROWS", code->item_rows},
-                  {"ITEM_COLS", code->item_cols},
-                  {"VECTOR_ROWS", code->vector_rows},
-                  {"VECTOR_COLS", code->vector_cols},
-                  {"DEPTH_STEP", code->depth_step},
-                  {"LOCAL_BUFFERS", code->family == FAMILY_LOCAL ? code->local_buffers : 0},
-                  {"RIGHT_IN_IMAGE", code->family == FAMILY_IMAGE},
-                  {"IMAGE_WIDTH", IMAGE_WIDTH},
-                  {"BAND", code->band},
-                  {"SLAB_DEPTH", kernel_slab_depth(code)},
-                  {"PACK_VECTOR_LEFT", kernel_pack_vector(code, precision, LEFT)},
-                  {"PACK_VECTOR_RIGHT", kernel_pack_vector(code, precision, RIGHT)},
-                  {"PACK_ITEMS", code->pack_items},
-                  {"DIRECT_GROUP", code->direct_group},
-                  {"DIRECT_ITEMS", code->direct_items},
-                  {"SOLVE_ROWS", code->solve_rows},
-                  {"SOLVE_COLS", code->solve_cols},
-                  {0}};
+    struct macro macros[MOST_MODULE_MACROS + 2] = {
+        {"DOUBLE_PRECISION", real_precision(precision) == DOUBLE},
+        {"COMPLEX", is_complex(precision)}};
+    kernel_macros(code, precision, traits, macros + 2);
     char options[1024];
     /* Without -w, some compilers count their warnings on the program's standard error. The
        source is OpenCL C 1.1, but saying so would make NVIDIA refuse the option for division. */

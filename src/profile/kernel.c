@@ -4,19 +4,8 @@
 
 #include <stddef.h>
 
-enum {
-    WARP = 32,
-    TENSOR_ROWS = 16,
-    TENSOR_COLS = 8,
-    TENSOR_DEPTH = 8,
-    TENSOR_CAPABILITY = 90,
-    PIXEL_BYTES = 16,
-    LARGEST_TILE = 256,
-    MOST_SUMS_PER_ITEM = 256
-};
+enum { WARP = 32, LARGEST_TILE = 256, MOST_SUMS_PER_ITEM = 256 };
 
-const char *const family_names[FAMILY_COUNT + 1] = {"local", "register", "image",
-                                                    "dot",   "tensor",   NULL};
 const char *const class_names[CLASS_COUNT + 1] = {"large", "small", "thin", "deep", NULL};
 
 bool shape_is_deep(const struct shape *shape)
@@ -46,34 +35,32 @@ int64_t kernel_tile(const struct kernel_code *code, enum side side)
 
 int64_t kernel_group_size(const struct kernel_code *code)
 {
-    return code->group_rows * code->group_cols * (code->family == FAMILY_TENSOR ? WARP : 1);
+    return code->group_rows * code->group_cols * (kernel_family(code)->fragment.rows ? WARP : 1);
 }
 
 int64_t kernel_packed_bytes(const struct kernel_code *code, enum precision precision)
 {
-    return element_bytes(code->family == FAMILY_TENSOR ? DOUBLE : real_precision(precision));
+    return element_bytes(kernel_family(code)->packs_doubles ? DOUBLE : real_precision(precision));
 }
 
 int64_t kernel_slab_depth(const struct kernel_code *code)
 {
-    if (code->family == FAMILY_TENSOR)
-        return TENSOR_DEPTH;
-    return code->family == FAMILY_DOT ? code->vector_rows : 1;
+    const struct family_description *const family = kernel_family(code);
+    return family->vectors_run_along_k ? code->vector_rows : larger(family->fragment.depth, 1);
 }
 
 int64_t kernel_pack_vector(const struct kernel_code *code, enum precision precision, enum side side)
 {
-    if (code->family == FAMILY_IMAGE && side == RIGHT)
+    if (kernel_family(code)->right_in_image && side == RIGHT)
         return PIXEL_BYTES / kernel_packed_bytes(code, precision);
     return smaller(code->pack_vector, kernel_tile(code, side) * kernel_slab_depth(code));
 }
 
-static const char *tensor_problem(const struct kernel_code *code, const struct traits *traits)
+static const char *fragment_problem(const struct kernel_code *code)
 {
-    if (traits->identity.compute_capability < TENSOR_CAPABILITY)
-        return "the tensor family needs an NVIDIA device of compute capability 9.0";
-    if (code->item_rows < TENSOR_ROWS || code->item_cols < TENSOR_COLS ||
-        code->depth_step < TENSOR_DEPTH)
+    const struct family_description *const family = kernel_family(code);
+    if (code->item_rows < family->fragment.rows || code->item_cols < family->fragment.cols ||
+        code->depth_step < family->fragment.depth)
         return "the tensor family needs item_rows of 16, item_cols of 8 and depth_step of 8, or "
                "more";
     return NULL;
@@ -82,23 +69,26 @@ static const char *tensor_problem(const struct kernel_code *code, const struct t
 static const char *family_problem(const struct kernel_code *code, enum precision precision,
                                   const struct traits *traits)
 {
+    const struct family_description *const family = kernel_family(code);
     const int64_t size = kernel_packed_bytes(code, precision);
     const int64_t sums = code->item_rows * code->item_cols;
-    if (code->family == FAMILY_TENSOR)
-        return tensor_problem(code, traits);
+    if (traits->identity.compute_capability < family->least_capability)
+        return "the tensor family needs an NVIDIA device of compute capability 8.0 or more";
+    if (family->fragment.rows)
+        return fragment_problem(code);
     if (sums * kernel_slab_depth(code) > MOST_SUMS_PER_ITEM)
         return "a work-item would hold more than 256 sums";
-    if (code->family == FAMILY_DOT)
+    if (family->vectors_run_along_k)
         return code->depth_step < code->vector_rows ? "depth_step is less than vector_rows" : NULL;
     if (code->vector_rows > code->item_rows || code->vector_cols > code->item_cols)
         return "a vector is longer than item_rows or item_cols";
-    if (code->family == FAMILY_IMAGE && traits->image_width == 0)
+    if (family->right_in_image && traits->image_width == 0)
         return "the device has no images";
-    if (code->family == FAMILY_IMAGE && code->vector_cols * size != PIXEL_BYTES)
+    if (family->right_in_image && code->vector_cols * size != PIXEL_BYTES)
         return "the image family needs vector_cols of 4 in single precision and 2 in double";
     const int64_t local_reals = code->local_buffers * code->depth_step *
                                 (kernel_tile(code, LEFT) + kernel_tile(code, RIGHT));
-    if (code->family == FAMILY_LOCAL && local_reals * size > traits->local_memory_bytes)
+    if (family->keys & USES_LOCAL_BUFFERS && local_reals * size > traits->local_memory_bytes)
         return "the tiles need more local memory than the device has";
     return NULL;
 }

@@ -3,16 +3,8 @@
 #define SHUNTBLAS_PROFILE_KERNEL_H
 
 #include "matrix/call.h"
+#include "profile/family.h"
 #include "profile/traits.h"
-
-enum family {
-    FAMILY_LOCAL,
-    FAMILY_REGISTER,
-    FAMILY_IMAGE,
-    FAMILY_DOT,
-    FAMILY_TENSOR,
-    FAMILY_COUNT
-};
 
 enum shape_class { CLASS_LARGE, CLASS_SMALL, CLASS_THIN, CLASS_DEEP, CLASS_COUNT };
 
@@ -21,7 +13,9 @@ enum {
     ALWAYS_DIRECT = 1000000  /* the largest direct_below */
 };
 
-extern const char *const family_names[FAMILY_COUNT + 1];
+/* The image family's packed factor: rows of as many pixels as OpenCL guarantees. */
+enum { PACKED_IMAGE_WIDTH = 2048, PIXEL_BYTES = 16 };
+
 extern const char *const class_names[CLASS_COUNT + 1];
 
 /* What the compiler sees: two classes with equal code share one program. */
@@ -49,12 +43,17 @@ bool shape_is_deep(const struct shape *shape);
 
 enum shape_class shape_classify(const struct shape *shape);
 
+static inline const struct family_description *kernel_family(const struct kernel_code *code)
+{
+    return &families[code->family];
+}
+
 /* The extent of a work-group's tile of the output, in reals. */
 int64_t kernel_tile(const struct kernel_code *code, enum side side);
 
 int64_t kernel_group_size(const struct kernel_code *code);
 
-/* The size of a packed real. The tensor cores take only doubles. */
+/* The size of a packed real. */
 int64_t kernel_packed_bytes(const struct kernel_code *code, enum precision precision);
 
 /* How many steps along k lie together for each row of a packed tile. */

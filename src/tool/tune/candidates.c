@@ -1,6 +1,7 @@
 #include "tool/tune/candidates.h"
 
 #include "base/arithmetic.h"
+#include "base/text.h"
 #include "profile/keys.h"
 
 #include <inttypes.h>
@@ -70,16 +71,26 @@ static void set_key(struct setup *setup, const struct key *key, int64_t value)
     memcpy((char *)setup + key->offset, &value, sizeof value);
 }
 
-static bool family_reads(enum family family, const char *key)
+static bool family_reads(const struct kernel_code *code, const char *key)
 {
-    if (strcmp(key, "local_buffers") == 0)
-        return family == FAMILY_LOCAL;
-    if (strcmp(key, "vector_cols") == 0 && family == FAMILY_DOT)
-        return false;
-    return family != FAMILY_TENSOR || !strstr(key, "vector_");
+    static const char *const optional_keys[] = {"vector_rows", "vector_cols", "local_buffers",
+                                                NULL};
+    static const unsigned flags[] = {USES_VECTOR_ROWS, USES_VECTOR_COLS, USES_LOCAL_BUFFERS};
+    const int index = text_find(key, optional_keys);
+    return index < 0 || kernel_family(code)->keys & flags[index];
 }
 
-/* Doubling leads from 0 to 1, which also serves keys whose values are words. */
+static bool key_allows(const struct key *key, int64_t value)
+{
+    if (!key->words)
+        return value >= key->least && value <= key->most;
+    int64_t count = 0;
+    while (key->words[count])
+        count++;
+    return value < count;
+}
+
+/* Doubles or halves a key. Doubling leads from 0 to 1, so it also steps through a list of words. */
 static bool step_key(struct setup *setup, const char *name, bool up)
 {
     if (!name)
@@ -88,14 +99,7 @@ static bool step_key(struct setup *setup, const char *name, bool up)
     const int64_t old = key_number(&key, setup);
     const int64_t value = up ? larger(2 * old, 1) : old / 2;
     set_key(setup, &key, value);
-    const bool exists =
-        key.words ? key.words[value] != NULL : value >= key.least && value <= key.most;
-    return exists && value != old && family_reads((enum family)setup->kernel.code.family, name);
-}
-
-static bool is_outer_product(const struct kernel_code *code)
-{
-    return code->family != FAMILY_DOT && code->family != FAMILY_TENSOR;
+    return key_allows(&key, value) && value != old && family_reads(&setup->kernel.code, name);
 }
 
 bool candidate_move(struct setup *setup, struct move move, bool reversed, enum precision precision,
@@ -105,53 +109,50 @@ bool candidate_move(struct setup *setup, struct move move, bool reversed, enum p
     struct kernel_code *const code = &setup->kernel.code;
     if (!step_key(setup, move.raised, !reversed) || !step_key(setup, move.lowered, reversed))
         return false;
-    /* Mapping a card's own memory is never faster, and pins without bound. */
+    /* A card that does not share the host's memory always does best with pinned rings. */
     if (setup->transfer.method != before.transfer.method && !traits->shares_memory)
         return false;
-    if (is_outer_product(code)) {
+    if (kernel_family(code)->keys & USES_VECTOR_COLS) {
         code->vector_rows = smaller(code->vector_rows, code->item_rows);
         code->vector_cols = smaller(code->vector_cols, code->item_cols);
     }
     const int64_t unrolled = code->item_rows * code->item_cols * code->depth_step;
     return memcmp(setup, &before, sizeof before) != 0 && !kernel_problem(code, precision, traits) &&
-           (code->family == FAMILY_TENSOR || unrolled <= LONGEST_UNROLLING ||
+           (kernel_family(code)->fragment.rows || unrolled <= LONGEST_UNROLLING ||
             memcmp(code, &before.kernel.code, sizeof *code) == 0);
 }
 
-struct seed {
-    int64_t group_rows, group_cols, item_rows, item_cols, vector_rows, vector_cols, depth_step;
-};
-
-/* A GPU wants many work-items with square blocks of sums. A CPU runs the work-items of a group one
-   after another, and wants each to fill its vector registers. */
-static struct seed seed_for(enum family family, enum precision precision, bool is_cpu,
-                            int64_t width)
+const struct family_seed *candidate_seed_of(enum family family, const struct traits *traits)
 {
-    const int64_t pixel = GPU_VECTOR_BYTES / element_bytes(precision);
-    if (family == FAMILY_TENSOR)
-        return (struct seed){2, 2, 64, 32, 1, 1, 16};
-    if (family == FAMILY_DOT)
-        return is_cpu ? (struct seed){4, 4, 4, 2, width, 1, larger(width, 8)}
-                      : (struct seed){8, 8, 2, 2, pixel, 1, 8};
-    if (is_cpu)
-        return (struct seed){1, 8, 2 * width, 4, width, family == FAMILY_IMAGE ? pixel : 1, 4};
-    return family == FAMILY_LOCAL ? (struct seed){16, 16, 8, 2 * pixel, pixel, pixel, 8}
-                                  : (struct seed){16, 8, 2 * pixel, 8, pixel, pixel, 4};
+    return traits->is_cpu ? &families[family].for_cpus : &families[family].for_gpus;
+}
+
+static int64_t seed_size(int64_t size, int64_t vector, int64_t pixel)
+{
+    return size == ONE_VECTOR    ? vector
+           : size == TWO_VECTORS ? 2 * vector
+           : size == ONE_PIXEL   ? pixel
+                                 : size;
 }
 
 bool candidate_seed(enum family family, enum precision precision, const struct traits *traits,
                     int64_t vector_width, struct kernel_code *code)
 {
-    const struct seed seed = seed_for(family, precision, traits->is_cpu, vector_width);
+    const struct family_seed *const seed = candidate_seed_of(family, traits);
+    if (!seed->turn)
+        return false;
+    const int64_t pixel = PIXEL_BYTES / element_bytes(precision);
+    const int64_t vector =
+        traits->is_cpu ? vector_width : GPU_VECTOR_BYTES / element_bytes(precision);
     code->family = family;
-    code->group_rows = seed.group_rows;
-    code->group_cols = seed.group_cols;
-    code->item_rows = seed.item_rows;
-    code->item_cols = seed.item_cols;
-    code->vector_rows = seed.vector_rows;
-    code->vector_cols = seed.vector_cols;
-    code->depth_step = seed.depth_step;
-    code->solve_rows = larger(code->solve_rows, seed.depth_step);
+    code->group_rows = seed->group_rows;
+    code->group_cols = seed->group_cols;
+    code->item_rows = seed_size(seed->item_rows, vector, pixel);
+    code->item_cols = seed_size(seed->item_cols, vector, pixel);
+    code->vector_rows = seed_size(seed->vector_rows, vector, pixel);
+    code->vector_cols = seed_size(seed->vector_cols, vector, pixel);
+    code->depth_step = larger(seed->depth_step, kernel_slab_depth(code));
+    code->solve_rows = larger(code->solve_rows, code->depth_step);
     while (kernel_problem(code, precision, traits) && code->group_rows * code->group_cols > 1)
         *(code->group_rows > code->group_cols ? &code->group_rows : &code->group_cols) /= 2;
     return !kernel_problem(code, precision, traits);
@@ -190,7 +191,7 @@ struct setup_text candidate_multiply_keys(const struct setup *setup)
     struct setup_text made = {""};
     for (const struct key *key = kernel_keys;
          key->offset < offsetof(struct kernel_choice, code.pack_group); key++)
-        if (family_reads((enum family)setup->kernel.code.family, key->name))
+        if (family_reads(&setup->kernel.code, key->name))
             append_key(&made, key, setup);
     return made;
 }

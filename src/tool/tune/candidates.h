@@ -13,6 +13,9 @@ struct move {
 extern const struct move multiply_moves[], tile_moves[], pack_moves[], solve_moves[],
     direct_moves[], transfer_moves[], panel_moves[];
 
+/* A family's starting point on this kind of device. */
+const struct family_seed *candidate_seed_of(enum family family, const struct traits *traits);
+
 /* Gives `code` a good multiply kernel of a family. Returns false if the device can run none. */
 bool candidate_seed(enum family family, enum precision precision, const struct traits *traits,
                     int64_t vector_width, struct kernel_code *code);

@@ -78,33 +78,32 @@ static bool family_is_wanted(const struct session *session, int64_t family)
 static int list_seeds(const struct session *session, enum precision precision,
                       enum shape_class shape_class, struct setup seeds[FAMILY_COUNT + 2])
 {
-    static const enum family for_gpus[] = {FAMILY_TENSOR, FAMILY_LOCAL, FAMILY_REGISTER,
-                                           FAMILY_IMAGE, FAMILY_DOT};
-    static const enum family for_cpus[] = {FAMILY_REGISTER, FAMILY_DOT, FAMILY_LOCAL, FAMILY_IMAGE,
-                                           FAMILY_TENSOR};
     const struct traits *const traits = &session->worker.traits;
     const struct setup start = switched(session, precision, shape_class, 0);
     int count = 0;
     seeds[count] = start;
     count += family_is_wanted(session, start.kernel.code.family);
 
-    /* The tensor cores work in double whatever the precision, so one winner suits both. */
+    /* A family that works in double whatever the precision has one best kernel for both. */
     const struct setup other =
         switched(session, precision == SINGLE ? DOUBLE : SINGLE, shape_class, 0);
     seeds[count] = start;
-    seeds[count].kernel.code.family = FAMILY_TENSOR;
+    seeds[count].kernel.code.family = other.kernel.code.family;
     candidate_copy_keys(&seeds[count], &other, multiply_moves);
-    count += other.kernel.code.family == FAMILY_TENSOR &&
-             family_is_wanted(session, FAMILY_TENSOR) &&
+    count += kernel_family(&other.kernel.code)->packs_doubles &&
+             family_is_wanted(session, other.kernel.code.family) &&
              !kernel_problem(&seeds[count].kernel.code, precision, traits);
 
-    for (int i = 0; i < FAMILY_COUNT; i++) {
-        const enum family family = traits->is_cpu ? for_cpus[i] : for_gpus[i];
-        seeds[count] = start;
-        count +=
-            family_is_wanted(session, family) &&
-            candidate_seed(family, precision, traits, session->capacities[precision].vector_width,
-                           &seeds[count].kernel.code);
+    for (int turn = 1; turn <= FAMILY_COUNT; turn++) {
+        for (enum family family = 0; family < FAMILY_COUNT; family++) {
+            if (candidate_seed_of(family, traits)->turn != turn ||
+                !family_is_wanted(session, family))
+                continue;
+            seeds[count] = start;
+            count += candidate_seed(family, precision, traits,
+                                    session->capacities[precision].vector_width,
+                                    &seeds[count].kernel.code);
+        }
     }
     return count;
 }
