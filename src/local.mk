@@ -28,5 +28,6 @@ include src/cpu/local.mk
 include src/opencl/local.mk
 include src/stream/local.mk
 include src/lapack/local.mk
+include src/model/local.mk
 include src/route/local.mk
 include src/abi/local.mk

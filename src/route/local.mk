@@ -28,4 +28,5 @@ libcore_la_SOURCES += \
     src/route/route.c \
     src/route/route.h \
     src/route/start_up.c \
-    src/route/start_up.h
+    src/route/start_up.h \
+    src/route/totals.h

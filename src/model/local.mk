@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+    src/model/routine.c \
+    src/model/routine.h
