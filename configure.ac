@@ -1,4 +1,4 @@
-AC_INIT([shuntblas], [0.2.0])
+AC_INIT([shuntblas], [0.3.0])
 AC_CONFIG_SRCDIR([include/shuntblas.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
