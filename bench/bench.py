@@ -5,17 +5,31 @@ import argparse
 import signal
 import sys
 
-from driver import chart, clients, compare, mpi, programs, report, routing
+from driver import (
+    chart,
+    clients,
+    compare,
+    mpi,
+    processes,
+    program_chart,
+    program_table,
+    programs,
+    report,
+    routing,
+)
 from driver.launch import BenchError
 
 COMMANDS = {
+    "programs": (programs.add_arguments, programs.run),
+    "programs-table": (program_table.add_arguments, program_table.run),
+    "programs-chart": (program_chart.add_arguments, program_chart.run),
     "compare": (compare.add_arguments, compare.run),
     "table": (report.add_arguments, report.run),
     "chart": (chart.add_arguments, chart.run),
     "routing": (routing.add_arguments, routing.run),
-    "overhead": (programs.add_overhead_arguments, programs.run_overhead),
-    "process": (programs.add_process_arguments, programs.run_process),
-    "callers": (programs.add_callers_arguments, programs.run_callers),
+    "overhead": (processes.add_overhead_arguments, processes.run_overhead),
+    "process": (processes.add_process_arguments, processes.run_process),
+    "callers": (processes.add_callers_arguments, processes.run_callers),
     "clients": (clients.add_arguments, clients.run),
     "mpi": (mpi.add_arguments, mpi.run),
 }

@@ -1,5 +1,5 @@
 # Ordinary BLAS programs for bench.py to run. `make bench` builds them, and so does `make check`.
-benchmarks = bench/time-blas bench/time-blas-linked bench/repeat-dgemm
+benchmarks = bench/time-blas bench/time-blas-linked bench/repeat-dgemm bench/programs/markov
 check_PROGRAMS += $(benchmarks)
 
 bench_time_blas_SOURCES = \
@@ -25,7 +25,13 @@ bench_time_blas_linked_LDFLAGS = -no-install
 bench_repeat_dgemm_SOURCES = bench/repeat-dgemm.c bench/support.c bench/support.h
 bench_repeat_dgemm_LDADD = -lopenblas
 
-bench: $(benchmarks)
+bench_programs_markov_SOURCES = bench/programs/markov.c bench/support.c bench/support.h
+bench_programs_markov_LDADD = -lopenblas -lm
+
+check_LTLIBRARIES += bench/sampler.la
+bench_sampler_la_LDFLAGS = $(AS_TEST_MODULE)
+
+bench: $(benchmarks) bench/sampler.la
 .PHONY: bench
 
 check_LTLIBRARIES += bench/faulty-blas.la
@@ -36,5 +42,12 @@ EXTRA_DIST += bench/bench.test bench/bench.py bench/client.py bench/hpccinf.txt.
 	bench/summa.c \
 	bench/driver/__init__.py bench/driver/cases.py bench/driver/chart.py bench/driver/clients.py \
 	bench/driver/compare.py bench/driver/launch.py bench/driver/mpi.py bench/driver/output.py \
+	bench/driver/processes.py bench/driver/program_chart.py bench/driver/program_table.py \
 	bench/driver/programs.py bench/driver/report.py bench/driver/routing.py \
-	bench/driver/suites.py bench/driver/timer.py
+	bench/driver/samples.py bench/driver/servers.py bench/driver/suites.py bench/driver/svg.py \
+	bench/driver/timer.py \
+	bench/programs/correlation.py bench/programs/eigh.py bench/programs/expm.py \
+	bench/programs/inv.py bench/programs/kernel_ridge.py bench/programs/lstsq.py \
+	bench/programs/nmf.py bench/programs/pca.py bench/programs/product.py bench/programs/ridge.py \
+	bench/programs/solve.py bench/programs/stopwatch.py bench/programs/svd.py \
+	bench/programs/transformer.py

@@ -14,20 +14,12 @@ PEERS = ("floor", "nvblas", "cublas", "clblast", "openblas")
 ONE_OFF_SECONDS = 0.25  # what a first call may spend on loading kernels and allocating
 
 
-def _peer_list(text):
-    names = [] if text.lower() == "none" else text.lower().split(",")
-    if not set(names) <= set(PEERS):
-        raise argparse.ArgumentTypeError(f"'{text}' is not 'none' or a list from {','.join(PEERS)}")
-    return names
-
-
 def add_arguments(parser):
     suites.add_arguments(parser, "gemm")
     launch.add_arguments(parser)
     timer.add_arguments(parser, seconds=0.05)
     report.add_sort_argument(parser)
-    parser.add_argument("--peers", type=_peer_list, default=PEERS, metavar="LIST",
-                        help=f"'none', or some of {','.join(PEERS)} (default: all)")
+    launch.add_list_argument(parser, "--peers", PEERS, PEERS)
     parser.add_argument("--variant", nargs="+", action="append", metavar=("LABEL", "NAME=VALUE"),
                         help="a column for shuntblas with these variables; may be repeated")
     parser.add_argument("--patience", type=float, default=0.25, metavar="SECONDS",
@@ -62,7 +54,7 @@ class Comparison:
             variables = launch.with_shuntblas(self.options) | settings
             self._time_ours(label, preloaded, self.program, variables)
         if linked:
-            variables = launch.search_first(launch.built(self.options, ".libs"))
+            variables = launch.search_first(launch.library_folder(self.options))
             self._time_ours(label, linked, launch.built(self.options, "bench/time-blas-linked"),
                             variables | dict(self.options.set) | settings)
 

@@ -3,11 +3,13 @@
 import argparse
 import contextlib
 import functools
+import math
 import os
 import re
 import subprocess
 import tempfile
 import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 BENCH_SOURCES = Path(__file__).resolve().parent.parent
@@ -15,6 +17,8 @@ CUDA_LIBRARIES = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
 NVBLAS_TILES = (4096, 2048, 8192)  # the likeliest winner first
 LONGEST_REQUEST_SECONDS = 300
 WARM_UP_SECONDS = 15  # the longest wait for auto mode to move to the device
+
+Variables = Mapping[str, object]
 
 
 class BenchError(Exception):
@@ -38,9 +42,31 @@ def positives(text):
     return [positive(word) for word in text.split(",")]
 
 
+def positive_number(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number")
+    return float(text)
+
+
+def add_list_argument(parser: argparse.ArgumentParser, option: str, choices: Sequence[str],
+                      default: Sequence[str]) -> None:
+    """An option that takes 'none', or some of the choices with commas between them."""
+    def chosen(text: str) -> list[str]:
+        names = [] if text.lower() == "none" else text.lower().split(",")
+        if not set(names) <= set(choices):
+            raise argparse.ArgumentTypeError(
+                f"'{text}' is not 'none' or a list from {','.join(choices)}")
+        return names
+
+    parser.add_argument(option, type=chosen, default=default, metavar="LIST",
+                        help=f"some of {', '.join(choices)} (default: {','.join(default)})")
+
+
 def add_arguments(parser):
     parser.add_argument("--build", type=Path, default=BENCH_SOURCES.parent / "build",
                         metavar="DIR", help="the build folder (default: build)")
+    parser.add_argument("--prefix", type=Path, metavar="DIR",
+                        help="time the shuntblas installed here, not that of the build folder")
     parser.add_argument("--set", type=setting, action="append", default=[], metavar="NAME=VALUE",
                         help="a variable for the runs with shuntblas; may be repeated")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the raw figures here")
@@ -69,8 +95,31 @@ def search_first(folder):
     return {"LD_LIBRARY_PATH": f"{folder}:{others}" if others else str(folder)}
 
 
+def _part_of_shuntblas(options: argparse.Namespace, installed: str, in_build: str) -> str:
+    if not options.prefix:
+        return built(options, in_build)
+    path = options.prefix.resolve() / installed
+    if not path.exists():
+        raise BenchError(f"--prefix: {path} is missing")
+    return str(path)
+
+
+def shuntblas_command(options: argparse.Namespace) -> str:
+    return _part_of_shuntblas(options, "bin/shuntblas", "shuntblas")
+
+
+def library_folder(options: argparse.Namespace) -> str:
+    return _part_of_shuntblas(options, "lib", ".libs")
+
+
 def with_shuntblas(options):
-    return {"LD_PRELOAD": built(options, ".libs/libshuntblas.so"), **dict(options.set)}
+    library = _part_of_shuntblas(options, "lib/libshuntblas.so", ".libs/libshuntblas.so")
+    return {"LD_PRELOAD": library, **dict(options.set)}
+
+
+def caches_in(folder: Path) -> dict[str, object]:
+    """The variables that put the cache of shuntblas, and that of the driver, into a folder."""
+    return {"XDG_CACHE_HOME": folder.resolve(), "CUDA_CACHE_PATH": folder.resolve() / "nvidia"}
 
 
 def with_nvblas(program, tile):

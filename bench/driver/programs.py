@@ -1,136 +1,158 @@
-"""What the library does to a whole program: repeat-dgemm, run with and without it."""
+"""Times the whole programs of bench/programs, alone and in each way of using shuntblas."""
 
-import statistics
+import argparse
+import math
+import os
+import subprocess
+import sys
 import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from . import launch
-from .launch import positive, positives
-from .output import Records, figure, start_table
+from . import launch, program_table, report, samples, servers
+from .launch import BENCH_SOURCES, BenchError, Variables
+from .output import Records
+from .program_table import CONFIGURATIONS, LAPACK, LEVEL_3
 
-MOST_ROUNDS = 9
-
-
-def _repeat_dgemm(options, variables, threads, calls, *sizes):
-    """The program's reply, and the time from its start to its exit."""
-    command = [launch.built(options, "bench/repeat-dgemm"), threads, calls, *sizes]
-    start = time.perf_counter()
-    reply = launch.reply_of(command, variables)
-    return reply | {"process_seconds": time.perf_counter() - start}
+DIGEST_TOLERANCE = 1e-4
 
 
-def add_overhead_arguments(parser):
+class Program(NamedTuple):
+    kind: str
+    package: str | None  # None for a program in C
+
+
+PROGRAMS = {
+    "product": Program(LEVEL_3, "numpy"),
+    "correlation": Program(LEVEL_3, "numpy"),
+    "expm": Program(LEVEL_3, "scipy.linalg"),
+    "ridge": Program(LEVEL_3, "sklearn.linear_model"),
+    "nmf": Program(LEVEL_3, "sklearn.linear_model"),
+    "transformer": Program(LEVEL_3, "torch"),
+    "markov": Program(LEVEL_3, None),
+    "solve": Program(LAPACK, "numpy"),
+    "inv": Program(LAPACK, "numpy"),
+    "lstsq": Program(LAPACK, "scipy.linalg"),
+    "eigh": Program(LAPACK, "numpy"),
+    "svd": Program(LAPACK, "numpy"),
+    "pca": Program(LAPACK, "sklearn.linear_model"),
+    "kernel_ridge": Program(LAPACK, "sklearn.linear_model"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_arguments(parser)
-    parser.add_argument("--size", type=positive, default=4, help="(default: 4)")
-    parser.add_argument("--calls", type=positive, default=10**6, help="(default: a million)")
+    launch.add_list_argument(parser, "--only", [*PROGRAMS, LEVEL_3, LAPACK], (LEVEL_3, LAPACK))
+    launch.add_list_argument(parser, "--configurations", CONFIGURATIONS,
+                             [name for name in CONFIGURATIONS if name != "run-profile"])
+    parser.add_argument("--scale", type=launch.positive_number, default=1,
+                        help="a factor for every dimension (default: 1)")
+    parser.add_argument("--rounds", type=launch.positive, default=1,
+                        help="time everything this often, and take medians (default: 1)")
+    parser.add_argument("--cache", type=Path, metavar="DIR",
+                        help="a filled cache for the later runs, in place of each program's own")
+    parser.add_argument("--python", default=sys.executable, help="the interpreter to time")
 
 
-def run_overhead(options):
-    """Time a tiny call with and without the library."""
-    records = Records(options.csv, ("alone_ns", "preloaded_ns"))
-    sides = {"alone_ns": {}, "preloaded_ns": launch.with_shuntblas(options)}
-    for _ in range(MOST_ROUNDS):
-        records.add(**{
-            name: _repeat_dgemm(options, variables, 1, options.calls, options.size)["seconds"]
-            / options.calls * 1e9 for name, variables in sides.items()})
-    alone, preloaded = (min(row[name] for row in records.rows) for name in sides)
-    print(f"cblas_dgemm, n = {options.size}: {alone:.1f} ns alone, {preloaded:.1f} ns preloaded, "
-          f"{preloaded - alone:+.1f} ns")
+class Runs:
+    """The runs of one program. A later run uses the cache that the last first run left."""
+
+    def __init__(self, options: argparse.Namespace, name: str) -> None:
+        self._options = options
+        self._filled_cache: Path | None = options.cache
+        self._alone: list[object] = (
+            [options.python, "-B", BENCH_SOURCES / "programs" / f"{name}.py", options.scale]
+            if PROGRAMS[name].package
+            else [launch.built(options, f"bench/programs/{name}"), options.scale])
+
+    def _time(self, launcher: Sequence[str], variables: Variables) -> dict[str, Any]:
+        start = time.perf_counter()
+        lines = launch.output_of([*launcher, *self._alone], variables).splitlines()
+        row: dict[str, Any] = {"process_seconds": time.perf_counter() - start}
+        if places := samples.shares(lines):
+            row |= {"blas_share": places.get(samples.BLAS, 0), "places": samples.describe(places)}
+        return row | launch.find_reply(lines)
+
+    def _time_with_shuntblas(self, way: str, cache: Path, extra: Variables) -> dict[str, Any]:
+        settings = {**launch.caches_in(cache), **dict(self._options.set)}
+        command = launch.shuntblas_command(self._options)
+        if way == "run":
+            return self._time([command, "run", "--"], {**settings, **extra})
+        preloaded = {**settings, **launch.with_shuntblas(self._options)}
+        if way == "preload":
+            return self._time([], preloaded)
+        with servers.serving(command, settings) as socket:
+            preloaded["SHUNTBLAS_SERVER"] = socket
+            self._time([], preloaded)  # A server is warm once it has served the program.
+            return self._time([], preloaded)
+
+    def time(self, configuration: str) -> dict[str, Any]:
+        way, _, variant = configuration.partition("-")
+        sampler = ({"LD_PRELOAD": launch.built(self._options, "bench/.libs/sampler.so")}
+                   if configuration.endswith("profile") else {})
+        if way in ("alone", "profile"):
+            return self._time([], sampler)
+        if variant != "first" and not self._filled_cache:
+            self.time("preload-first" if way == "preload" else "run-first")
+        cache = self._filled_cache
+        if variant == "first" or not cache:
+            cache = launch.scratch_folder()
+        row = self._time_with_shuntblas(way, cache, sampler)
+        self._filled_cache = self._options.cache or cache
+        return row | {"linger_seconds": servers.wait_for_orphans()}
 
 
-def add_process_arguments(parser):
-    launch.add_arguments(parser)
-    parser.add_argument("--sizes", type=positives, default="256,1024,4096",
-                        help="(default: %(default)s)")
-    parser.add_argument("--calls", type=positives, default="1,3,10,100,1000",
-                        help="(default: %(default)s)")
-    parser.add_argument("--longest", type=float, default=20, metavar="SECONDS",
-                        help="extrapolate longer runs of the program alone (default: 20)")
-    _add_fill_argument(parser)
+def _installed(options: argparse.Namespace, names: list[str]) -> Iterator[str]:
+    """Importing a package also reads it from disk, which the first timed run would else pay for."""
+    can_import: dict[str | None, bool] = {None: True}
+    for name in names:
+        package = PROGRAMS[name].package
+        if package not in can_import:
+            can_import[package] = subprocess.run(
+                [options.python, "-c", f"import {package}"], env=launch.environment({}),
+                stderr=subprocess.DEVNULL, check=False).returncode == 0
+        if can_import[package]:
+            yield name
+        else:
+            print(f"{name} is left out: {options.python} cannot import {package}")
 
 
-def _add_fill_argument(parser):
-    parser.add_argument("--fill", type=positives, default="8,8192", metavar="CALLS,SIZE",
-                        help="the run that fills the cache (default: %(default)s)")
+def _time_program(options: argparse.Namespace, name: str, records: Records) -> Iterator[str]:
+    """Records and prints the program's runs, and yields what went wrong."""
+    runs = Runs(options, name)
+    first_digest = None
+    for configuration in CONFIGURATIONS:
+        if configuration not in options.configurations:
+            continue
+        try:
+            row = runs.time(configuration)
+        except BenchError as error:
+            print(f"{name}, {configuration}: {error}")
+            yield f"{name} failed in '{configuration}'"
+            continue
+        first_digest = row["digest"] if first_digest is None else first_digest
+        if not math.isclose(row["digest"], first_digest, rel_tol=DIGEST_TOLERANCE):
+            row["error"] = math.inf
+        records.add(program=name, kind=PROGRAMS[name].kind, configuration=configuration, **row)
+        program_table.print_last_run(records.rows)
+        if report.is_wrong(row):
+            yield f"{name} is wrong in '{configuration}'"
 
 
-def _with_empty_cache(options):
-    folder = launch.scratch_folder()
-    return launch.with_shuntblas(options) | {"XDG_CACHE_HOME": folder,
-                                             "CUDA_CACHE_PATH": folder / "nvidia"}
-
-
-def _with_filled_cache(options):
-    variables = _with_empty_cache(options)
-    if not _repeat_dgemm(options, variables, 1, *options.fill)["device_calls"]:
-        print("the run that fills the cache reached no device")
-    return variables
-
-
-def _time_processes(options, sides, calls, size):
-    """For each side the last reply, with the median time. Short runs are repeated, in turn."""
-    replies = {name: [] for name in sides}
-    deadline = time.monotonic() + 1.5
-    for _ in range(MOST_ROUNDS):
-        for name, make_variables in sides.items():
-            replies[name].append(_repeat_dgemm(options, make_variables(), 1, calls, size))
-        if time.monotonic() > deadline:
-            break
-    return {name: runs[-1] | {"process_seconds": statistics.median(
-        run["process_seconds"] for run in runs)} for name, runs in replies.items()}
-
-
-def run_process(options):
-    """Time whole processes alone, and preloaded with an empty and with a filled cache."""
-    filled = _with_filled_cache(options)
-    caches = {"empty": lambda: _with_empty_cache(options), "filled": lambda: filled}
-    records = Records(options.csv, ("size", "calls", "cache", "alone_seconds", "extrapolated",
-                                    "seconds", "device_calls"))
-    show = start_table("n", "calls", "alone, s", *(
-        heading for name in caches for heading in (f"{name} cache, s", "x alone", "on device")),
-        first_width=5)
-    for size in options.sizes:
-        call_seconds = 0
-        for calls in sorted(options.calls):
-            alone = call_seconds * calls
-            extrapolated = alone > options.longest
-            runs = _time_processes(options, caches | ({} if extrapolated else {"alone": dict}),
-                                   calls, size)
-            if not extrapolated:
-                alone = runs["alone"]["process_seconds"]
-                call_seconds = runs["alone"]["seconds"] / calls
-            cells = []
-            for name in caches:
-                seconds, on_device = runs[name]["process_seconds"], int(runs[name]["device_calls"])
-                records.add(size=size, calls=calls, cache=name, alone_seconds=alone,
-                            extrapolated=extrapolated, seconds=seconds, device_calls=on_device)
-                cells += [figure(seconds), f"{seconds / alone:.2f}", on_device]
-            show(size, calls, figure(alone) + "*" * extrapolated, *cells)
-    if any(row["extrapolated"] for row in records.rows):
-        print("* extrapolated from a run with fewer calls")
-    print(f"worst: {max(row['seconds'] / row['alone_seconds'] for row in records.rows):.2f}x")
-
-
-def add_callers_arguments(parser):
-    launch.add_arguments(parser)
-    parser.add_argument("--threads", type=positive, default=16, help="(default: 16)")
-    parser.add_argument("--calls", type=positive, default=210, help="each (default: 210)")
-    parser.add_argument("--sizes", type=positives, default="16,64,128,256,512,1024,2048",
-                        help="(default: %(default)s)")
-    _add_fill_argument(parser)
-
-
-def run_callers(options):
-    """Time many threads that call at once, with mixed sizes."""
-    records = Records(options.csv, ("blas_threads", "cache", "alone_seconds", "seconds",
-                                    "process_seconds", "device_calls"))
-    filled = _with_filled_cache(options)
-    show = start_table("OpenBLAS threads", "cache", "alone, s", "preloaded, s", "x alone",
-                       "on device")
-    work = options.threads, options.calls, *options.sizes
-    for name, limit in (("all", {}), ("1", {"OPENBLAS_NUM_THREADS": 1})):
-        alone = _repeat_dgemm(options, limit, *work)["seconds"]
-        for cache, variables in (("empty", _with_empty_cache(options)), ("filled", filled)):
-            ours = _repeat_dgemm(options, variables | limit, *work)
-            records.add(blas_threads=name, cache=cache, alone_seconds=alone, **ours)
-            show(name, cache, figure(alone), figure(ours["seconds"]),
-                 f"{ours['seconds'] / alone:.2f}", int(ours["device_calls"]))
+def run(options: argparse.Namespace) -> None:
+    """Time whole programs in NumPy, SciPy, scikit-learn, PyTorch and C, with no warm-up."""
+    os.environ.pop("SHUNTBLAS_SERVER", None)
+    servers.adopt_orphans()
+    names = list(dict.fromkeys(name for wanted in options.only for name, program in PROGRAMS.items()
+                               if wanted in (name, program.kind)))
+    records = Records(options.csv, program_table.FIELDS)
+    failures: list[str] = []
+    try:
+        for name in _installed(options, names):
+            for _ in range(options.rounds):
+                failures += _time_program(options, name, records)
+    finally:
+        program_table.print_tables(program_table.Results(records.rows))
+    if failures:
+        raise BenchError("; ".join(failures))
