@@ -45,7 +45,9 @@ EXTRA_DIST += bench/bench.test bench/bench.py bench/client.py bench/hpccinf.txt.
 	bench/driver/processes.py bench/driver/program_chart.py bench/driver/program_table.py \
 	bench/driver/programs.py bench/driver/report.py bench/driver/routing.py \
 	bench/driver/samples.py bench/driver/servers.py bench/driver/suites.py bench/driver/svg.py \
-	bench/driver/timer.py \
+	bench/driver/timer.py bench/driver/lapack.py bench/driver/lapack_cases.py \
+	bench/lapack/contenders.py bench/lapack/orthogonal.py bench/lapack/problem.py \
+	bench/lapack/residuals.py bench/lapack/solvers.py bench/lapack/worker.py \
 	bench/programs/correlation.py bench/programs/eigh.py bench/programs/expm.py \
 	bench/programs/inv.py bench/programs/kernel_ridge.py bench/programs/lstsq.py \
 	bench/programs/nmf.py bench/programs/pca.py bench/programs/product.py bench/programs/ridge.py \

@@ -67,7 +67,7 @@ def read(path):
     return Results(rows)
 
 
-def _time_cell(row):
+def time_cell(row):
     if not row:
         return "-"
     if is_wrong(row):
@@ -103,7 +103,7 @@ def _print_times(results, ordered):
     table = [["case (times in ms)", *timed, "side", *(heading for heading, _, _ in scores)]]
     for case in ordered:
         rows = (results.row(case, own) for own in results.ours)
-        table.append([case, *(_time_cell(results.row(case, column)) for column in timed),
+        table.append([case, *(time_cell(results.row(case, column)) for column in timed),
                       "/".join(side_of(row) if row else "-" for row in rows),
                       *(style(score(case)) if score(case) else "-" for _, score, style in scores)])
     headline = [case for case in ordered if case.routine in ("dgemm", "sgemm")
