@@ -38,32 +38,55 @@ constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_
 #define READ_RIGHT(index) right[index]
 #endif
 
+/* One part of a vector. Mesa keeps a union in scratch memory, but folds these choices away. */
+#define PART_1(vector, i) (vector)
+#define PART_2(vector, i) ((i)&1 ? (vector).hi : (vector).lo)
+#define PART_4(vector, i) ((i)&2 ? PART_2((vector).hi, i) : PART_2((vector).lo, i))
+#define PART_8(vector, i) ((i)&4 ? PART_4((vector).hi, i) : PART_4((vector).lo, i))
+#define PART_16(vector, i) ((i)&8 ? PART_8((vector).hi, i) : PART_8((vector).lo, i))
+#define PART(width, vector, i) JOIN(PART_, width)(vector, i)
+
 void add_outer_product(left_vector sums[ITEM_COLS][ITEM_LEFT_VECTORS],
                        const left_vector column[ITEM_LEFT_VECTORS],
                        const right_vector row[ITEM_RIGHT_VECTORS])
 {
     UNROLL
     for (int v = 0; v < ITEM_RIGHT_VECTORS; v++) {
-        const INDEXED_VECTOR(VECTOR_COLS) factors = {row[v]};
+        const right_vector factors = row[v];
         UNROLL
         for (int j = 0; j < VECTOR_COLS; j++) {
             UNROLL
             for (int i = 0; i < ITEM_LEFT_VECTORS; i++)
-                sums[v * VECTOR_COLS + j][i] += column[i] * factors.parts[j];
+                sums[v * VECTOR_COLS + j][i] += column[i] * PART(VECTOR_COLS, factors, j);
         }
+    }
+}
+
+/* Mesa does not unroll a loop as long as the one that stores the sums, and indexing them by its
+   counter would keep them in scratch memory. So that loop always takes the first column. */
+void drop_first_column(left_vector sums[ITEM_COLS][ITEM_LEFT_VECTORS])
+{
+    UNROLL
+    for (int j = 1; j < ITEM_COLS; j++) {
+        UNROLL
+        for (int i = 0; i < ITEM_LEFT_VECTORS; i++)
+            sums[j - 1][i] = sums[j][i];
     }
 }
 
 /* A work-item's share of one step's tiles, on its way from global to local memory. */
 #define STEP_LEFT (DEPTH_STEP * LEFT_VECTORS)
 #define STEP_RIGHT (DEPTH_STEP * RIGHT_VECTORS)
+/* Mesa unrolls only a loop whose counter is compared with a constant, and any other loop would put
+   the arrays in scratch memory. */
+#define SHARE_OF(count) ((count + GROUP_SIZE - 1) / GROUP_SIZE)
 #define EACH_CARRIED(i, count)                                                                     \
-    for (int i = 0; i * GROUP_SIZE < count; i++)                                                   \
+    for (int i = 0; i < SHARE_OF(count); i++)                                                      \
         if (count % GROUP_SIZE == 0 || get_local_id(0) + i * GROUP_SIZE < count)
 
 typedef struct {
-    left_vector left[(STEP_LEFT + GROUP_SIZE - 1) / GROUP_SIZE];
-    right_vector right[(STEP_RIGHT + GROUP_SIZE - 1) / GROUP_SIZE];
+    left_vector left[SHARE_OF(STEP_LEFT)];
+    right_vector right[SHARE_OF(STEP_RIGHT)];
 } load;
 
 void pick_up(load *carried, global const left_vector *left, global const right_vector *right)
@@ -162,8 +185,7 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
     }
 #endif
 
-    /* A column at a time: all its loads are under way before the first store has to wait for one.
-     */
+    /* All the loads of a column are issued before its first store has to wait for one. */
 #define ROW_OF(i) (first_row + (i) / VECTOR_ROWS * GROUP_ROWS * VECTOR_ROWS + (i) % VECTOR_ROWS)
     UNROLL
     for (int j = 0; j < ITEM_COLS; j++) {
@@ -171,11 +193,12 @@ kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict lef
         packed totals[ITEM_ROWS];
         UNROLL
         for (int i = 0; i < ITEM_ROWS; i++) {
-            const INDEXED_VECTOR(VECTOR_ROWS) values = {sums[j][i / VECTOR_ROWS]};
-            totals[i] = initial_sum(OUTPUT, ROW_OF(i), col) + values.parts[i % VECTOR_ROWS];
+            const left_vector values = sums[0][i / VECTOR_ROWS];
+            totals[i] = initial_sum(OUTPUT, ROW_OF(i), col) + PART(VECTOR_ROWS, values, i);
         }
         UNROLL
         for (int i = 0; i < ITEM_ROWS; i++)
             store_sum(OUTPUT, ROW_OF(i), col, totals[i]);
+        drop_first_column(sums);
     }
 }

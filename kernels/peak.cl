@@ -1,5 +1,5 @@
-/* What a device can do at best: the tuner's yardsticks. Follows common.cl, and on a device with
-   tensor cores also tensor.cl.
+/* Kernels that measure a device's peak rates, for the tuner. Follows common.cl, and on a device
+   with tensor cores also tensor.cl.
 
    WIDTH   reals in one of the device's own vectors
    CHAINS  independent sums, enough to hide the latency of the arithmetic
@@ -7,7 +7,7 @@
 
 typedef JOIN(PACKED, WIDTH) native_vector;
 
-/* The start comes from the host and the result is stored, so the compiler can spare nothing. */
+/* The start comes from the host and the result is stored, so the compiler cannot drop any work. */
 kernel void multiply_add(global packed *results, float start)
 {
     const native_vector factor = (native_vector)(start);

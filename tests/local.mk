@@ -53,6 +53,9 @@ tests_call_any_LDADD = tests/libsupport.la
 tests_call_any_LDFLAGS = $(AS_ANY_BLAS_PROGRAM)
 tests_invalid_LDADD = tests/libsupport.la
 tests_invalid_LDFLAGS = $(AS_ANY_BLAS_PROGRAM)
+check_PROGRAMS += tests/range
+tests_range_LDADD = tests/libsupport.la
+tests_range_LDFLAGS = $(AS_ANY_BLAS_PROGRAM)
 
 check_PROGRAMS += tests/binding
 tests_binding_LDADD = tests/libsupport.la

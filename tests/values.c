@@ -85,7 +85,8 @@ static bool special_value_spreads(const blas_case *test, double special)
     blas_problem small = call_with_element(test, 0.5), large = call_with_element(test, 0x1p30);
     bool right = oracle_check(&large) && device_ran_since(before);
     blas_problem spoilt = call_with_element(test, special);
-    /* A call that the device declines may have the CPU BLAS's own stray NaNs, and no others. */
+    /* Only in C, which the host scales by beta, does the value not make the device decline. The
+       result may then have the CPU BLAS's own stray NaNs, and no others. */
     const bool declined = count_calls().rescued > before.rescued;
     set_mode(SHUNTBLAS_MODE_CPU);
     blas_problem on_cpu = call_with_element(test, special);
@@ -126,6 +127,7 @@ static bool inf_and_nan_spread(const char *routine)
 static bool subnormals_survive(const char *routine)
 {
     blas_case test = square_case(routine, 70);
+    test.alpha = 1;
     test.beta = 0;
     blas_problem problem = problem_make(&test);
     const double tiny = problem.traits.is_single ? 0x1p-144 : 0x1p-1060;

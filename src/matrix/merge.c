@@ -13,8 +13,9 @@
 #define FOR_REAL(name) name##_of_doubles
 #include "matrix/merge_reals.inc"
 
-/* In short runs, each asking for the lines that are due a while later, in this column or the next.
-   The processor's own prefetching is too slow to start, and stops at every page. */
+/* Works in short runs. Each run prefetches the lines that come READ_AHEAD bytes later, in this
+   column or the next. The processor's own prefetching is too slow to start, and stops at every
+   page. */
 static void combine_columns(struct columns columns, enum precision precision, struct scalar alpha,
                             struct scalar beta)
 {

@@ -50,7 +50,7 @@ struct profile_error {
     char cause[256];
 };
 
-/* What fits any device, and fills the gaps in every other profile. */
+/* The profile that fits any device, and fills the gaps in every other one. */
 const struct profile *profile_default(void);
 
 /* With `traits`, also checks the kernels against that device. */
@@ -70,7 +70,7 @@ static inline const struct kernel_choice *profile_kernel(const struct profile *p
     return &profile->kernels[real_precision(precision)][shape_class];
 }
 
-/* How many the kernel does while one byte goes up; 0 if the profile does not say. */
+/* The operations that the kernel does while one byte is uploaded; 0 if the profile does not say. */
 static inline int64_t profile_operations_per_byte(const struct profile *profile,
                                                   enum precision precision)
 {

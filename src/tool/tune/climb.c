@@ -48,21 +48,23 @@ void climb_begin(struct climb *climb, const struct contest *contest, const struc
     climb->contest = *contest;
     climb->holder = *start;
     climb->holder_time = 1;
-    climb->visits[0] = (struct visit){*start, 1};
-    climb->visit_count = 1;
+    climb->attempts[0] = (struct attempt){*start, 1};
+    climb->attempt_count = 1;
 }
 
 bool climb_offer(struct climb *climb, const struct setup *challenger)
 {
-    for (int i = 0; i < climb->visit_count; i++)
-        if (memcmp(&climb->visits[i].setup, challenger, sizeof *challenger) == 0)
+    for (int i = 0; i < climb->attempt_count; i++)
+        if (memcmp(&climb->attempts[i].setup, challenger, sizeof *challenger) == 0)
             return false;
     const bool needs_build = memcmp(&challenger->kernel.code, &climb->holder.kernel.code,
                                     sizeof challenger->kernel.code) != 0;
-    if (climb->visit_count == MOST_VISITS || !session_has_time(climb->contest.session, needs_build))
+    if (climb->attempt_count == MOST_ATTEMPTS ||
+        !session_has_time(climb->contest.session, needs_build))
         return false;
     const double ratio = contest_duel(&climb->contest, &climb->holder, challenger);
-    climb->visits[climb->visit_count++] = (struct visit){*challenger, ratio * climb->holder_time};
+    climb->attempts[climb->attempt_count++] =
+        (struct attempt){*challenger, ratio * climb->holder_time};
     if (ratio >= climb->contest.margin)
         return false;
     climb->holder = *challenger;
@@ -97,11 +99,11 @@ int climb_finalists(const struct climb *climb, struct setup finalists[FINALIST_C
     int count = 0;
     finalists[count++] = climb->holder;
     for (double passed = 0; count < FINALIST_COUNT;) {
-        const struct visit *next = NULL;
-        for (const struct visit *visit = climb->visits; visit < climb->visits + climb->visit_count;
-             visit++)
-            if (visit->time > passed && (!next || visit->time < next->time))
-                next = visit;
+        const struct attempt *next = NULL;
+        for (const struct attempt *attempt = climb->attempts;
+             attempt < climb->attempts + climb->attempt_count; attempt++)
+            if (attempt->time > passed && (!next || attempt->time < next->time))
+                next = attempt;
         if (!next || next->time > CLOSE_ENOUGH * climb->holder_time)
             break;
         passed = next->time;

@@ -1,11 +1,12 @@
-/* Duels between two setups, and a climb from neighbour to faster neighbour. */
+/* Hill climbing over setups. A duel times the best setup so far, the holder, in turns with a
+   challenger, and the faster one becomes the holder. */
 #ifndef SHUNTBLAS_TOOL_TUNE_CLIMB_H
 #define SHUNTBLAS_TOOL_TUNE_CLIMB_H
 
 #include "tool/tune/candidates.h"
 #include "tool/tune/session.h"
 
-enum { FINALIST_COUNT = 3, MOST_VISITS = 256 };
+enum { FINALIST_COUNT = 3, MOST_ATTEMPTS = 256 };
 
 struct contest {
     struct session *session;
@@ -19,11 +20,11 @@ struct climb {
     struct contest contest;
     struct setup holder;
     double holder_time; /* as a part of the first holder's */
-    int visit_count;
-    struct visit {
+    int attempt_count;
+    struct attempt {
         struct setup setup;
         double time;
-    } visits[MOST_VISITS];
+    } attempts[MOST_ATTEMPTS];
 };
 
 /* A trial of one setup, to which a challenger may be added. */
@@ -36,10 +37,11 @@ double contest_duel(const struct contest *contest, const struct setup *holder,
 
 void climb_begin(struct climb *climb, const struct contest *contest, const struct setup *start);
 
-/* Returns whether it is the new holder. It loses unseen if it has had its turn or time is up. */
+/* Returns whether the challenger becomes the holder. It is not timed if it was tried before, or if
+ * time is up. */
 bool climb_offer(struct climb *climb, const struct setup *challenger);
 
-/* Until no move gains, or time is up. */
+/* Tries the moves over and over, until none gains or time is up. */
 void climb_by(struct climb *climb, const struct move *moves);
 
 /* The holder, then the fastest of the others that come close to it. Returns how many. */

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A file that we cannot read may be one line from mended, or belong to a newer release. */
+/* A file that does not parse is kept: it may have one bad line, or belong to a newer release. */
 static void refuse_unless_replaceable(const char *path, const struct traits *traits)
 {
     struct stat status;

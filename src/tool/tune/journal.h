@@ -39,7 +39,7 @@ enum ending journal_verdict(const struct journal *journal, uint64_t candidate_ke
 /* Replaces any entry of the same trial, and is on the disk when this returns. */
 void journal_add(struct journal *journal, struct entry entry);
 
-/* For a run that is complete. */
+/* Deletes the file, once the run is complete. */
 void journal_remove(struct journal *journal);
 
 #endif

@@ -7,7 +7,7 @@ void progress_set(const char *label, double spent_seconds, double total_seconds)
 
 void progress_draw(void);
 
-/* Before anything else is printed. */
+/* Erases the bar. Call it before printing anything else. */
 void progress_clear(void);
 
 #endif

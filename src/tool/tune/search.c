@@ -44,7 +44,7 @@ enum { MOST_TASKS = STAGE_COUNT * REAL_PRECISION_COUNT * CLASS_COUNT };
 
 static double weight_of(const struct session *session, const struct task *task)
 {
-    /* Both precisions have the same [transfer], and double leans on it more. */
+    /* Both precisions share [transfer], so it is tuned in double, which moves more bytes. */
     const bool is_repeat = task->stage == TRANSFER && task->precision == SINGLE &&
                            session_tunes_precision(session, DOUBLE);
     if (!(session->aims.stages >> task->stage & 1) || is_repeat ||
@@ -116,7 +116,7 @@ static void prepare(struct session *session, enum precision precision)
     /* The rate bounds the work of a launch, and the old one may be far too low for a candidate. */
     session->best.rates.gflops[precision] = larger((int64_t)(capacity.flops_per_second / 2e9), 1);
 
-    /* If the profile in force cannot run, no candidate must get the blame. */
+    /* The profile in force runs first, so that its failure is not blamed on a candidate. */
     const enum shape_class shape_class = session_main_class(session);
     struct contest contest = {session, precision, MEASURE_CALL,
                               session_shapes(session, precision, shape_class), 1};
@@ -131,7 +131,8 @@ void search(struct session *session)
     for (enum precision precision = SINGLE; precision <= DOUBLE; precision++)
         if (session_tunes_precision(session, precision))
             prepare(session, precision);
-    /* One stage's gain can open another's way, so go round until nothing new is tried. */
+    /* A gain in one stage can enable gains in another, so rounds repeat until nothing new is tried.
+     */
     double spent_before;
     do {
         spent_before = session->spent_seconds;

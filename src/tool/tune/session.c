@@ -17,7 +17,7 @@
 #define LONGEST_PART_OF_RUN 0.125
 #define MOST_TYPICAL_BUILDS 4
 #define LEAST_PATIENCE_SECONDS 8.0
-/* For what the run cannot do without. */
+/* The time limit for measurements that the run cannot do without. */
 #define LONG_PATIENCE_SECONDS 120.0
 
 bool session_tunes_precision(const struct session *session, enum precision precision)
@@ -98,7 +98,7 @@ static struct entry recall_or_run(struct session *session, const struct trial *t
         entry.cost_seconds = note->is_counted ? 0 : entry.cost_seconds;
         note->is_counted = true;
     } else if (is_new && candidate_key) {
-        /* On the disk first, in case the candidate takes the whole machine down. */
+        /* The entry is written first, in case the candidate takes the whole machine down. */
         entry.result.ending = ENDED_WITH_TUNER;
         journal_add(&session->journal, entry);
     }

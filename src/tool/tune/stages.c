@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The most of the holder's time that a winner may take. */
+/* A challenger wins if it takes less than this fraction of the holder's time. */
 #define KERNEL_MARGIN 0.99
 #define CALL_MARGIN 0.98
 /* Each different kernel is one more build when a program starts. So a class takes the main class's
@@ -74,7 +74,7 @@ static bool family_is_wanted(const struct session *session, int64_t family)
     return session->aims.families >> family & 1;
 }
 
-/* The likeliest first, as there may be no time for all. Returns how many. */
+/* Lists the most promising seeds first, as there may be no time for all. Returns how many. */
 static int list_seeds(const struct session *session, enum precision precision,
                       enum shape_class shape_class, struct setup seeds[FAMILY_COUNT + 2])
 {
@@ -127,7 +127,7 @@ void tune_multiply(struct session *session, enum precision precision, enum shape
 {
     struct setup seeds[FAMILY_COUNT + 2];
     const int seed_count = list_seeds(session, precision, shape_class, seeds);
-    /* The first holder has won no duel, so unless it is in use, it must be shown to work. */
+    /* The climb starts from the first seed that is already in use or passes its self-check. */
     int first = 0;
     while (first < seed_count &&
            !is_held(session, precision, shape_class, &seeds[first].kernel.code) &&
@@ -251,7 +251,7 @@ static bool try_switching(struct session *session, enum shape_class shape_class,
     return !is_direct;
 }
 
-/* Works upwards, until packing pays. */
+/* Tries ever larger shapes, until the packed kernel beats the direct one. */
 void tune_switch(struct session *session, enum precision precision, enum shape_class shape_class)
 {
     const struct shape_list list = session_shapes(session, precision, shape_class);

@@ -15,7 +15,7 @@ void tune_direct(struct session *session, enum precision precision, enum shape_c
 /* Other tiles for one class. */
 void tune_tiles(struct session *session, enum precision precision, enum shape_class shape_class);
 
-/* The rest need no build. */
+/* The remaining stages change keys that need no new build. */
 void tune_transfer(struct session *session, enum precision precision, enum shape_class shape_class);
 void tune_panels(struct session *session, enum precision precision, enum shape_class shape_class);
 void tune_switch(struct session *session, enum precision precision, enum shape_class shape_class);

@@ -71,7 +71,7 @@ static void refuse_empty_aims(const struct session *session)
     quit(EXIT_FAILURE, "%s cannot run that family of kernels", traits->identity.name);
 }
 
-/* The journal is already on the disk. */
+/* Nothing needs saving, because the journal is written before each trial. */
 static void on_interrupt(int number)
 {
     static const char message[] = "\nshuntblas: interrupted; the same command resumes\n";

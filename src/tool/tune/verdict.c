@@ -42,7 +42,7 @@ static struct shape main_shape(const struct session *session, enum precision pre
     return list.shapes[list.count - 1];
 }
 
-/* Of the main class's largest call. */
+/* Times one step of the main class's largest call. */
 static double step_seconds(struct session *session, const struct profile *profile,
                            enum precision precision, enum measure measure)
 {
@@ -156,7 +156,7 @@ static void report_rates(struct session *session, enum precision precision)
         rates[measure] =
             amounts[measure] / step_seconds(session, &session->best, precision, measure);
 
-    /* Other work on the machine may have held the yardstick back. */
+    /* Other work on the machine may have slowed the measurement of the peak. */
     capacity->flops_per_second = fmax(capacity->flops_per_second, rates[MEASURE_MULTIPLY]);
 
     struct profile_rates *const noted = &session->best.rates;
