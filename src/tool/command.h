@@ -6,6 +6,9 @@
 
 enum { MOST_OPTIONS = 12, EXIT_USAGE = 2 };
 
+/* As in the shell. */
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
 struct command_option {
     const char *name;  /* NULL ends a list */
     const char *value; /* what the help calls its value; NULL for a flag */

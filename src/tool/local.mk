@@ -9,6 +9,8 @@ shuntblas_SOURCES = \
     src/tool/bench/row.h \
     src/tool/report/estimate.c src/tool/report/estimate.h src/tool/report/line.c \
     src/tool/report/line.h src/tool/report/report.c src/tool/report/trace.c src/tool/report/trace.h \
+    src/tool/report/outcome.c src/tool/report/outcome.h src/tool/report/watch.c \
+    src/tool/report/watch.h \
     src/tool/tune/candidates.c src/tool/tune/candidates.h src/tool/tune/capacity.c \
     src/tool/tune/capacity.h src/tool/tune/climb.c src/tool/tune/climb.h \
     src/tool/tune/commentary.c src/tool/tune/commentary.h src/tool/tune/destination.c \

@@ -14,7 +14,7 @@ struct shape_text shape_to_text(const struct shape *shape);
 /* Such as "dgemm". */
 struct shape_text routine_to_text(const struct shape *shape);
 
-/* Sets the shape's routine and precision, if the text names one of the 30. */
+/* Sets the shape's routine and precision, if the text names a routine of level 3 or LAPACK. */
 bool routine_from_text(const char *text, struct shape *shape);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "config.h"
 #include "tool/command.h"
+#include "tool/report/watch.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -11,12 +12,10 @@
 
 #define LIBRARY "libshuntblas.so"
 
-/* As in the shell. */
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
-
-enum { OPTION_GPU, OPTION_CPU };
+enum { OPTION_REPORT, OPTION_GPU, OPTION_CPU };
 
 static const struct command_option options[] = {
+    [OPTION_REPORT] = {"report", NULL, "afterwards, say what the program gained or would gain"},
     [OPTION_GPU] = {"gpu", NULL, "send every call to a device, as SHUNTBLAS_MODE=gpu does"},
     [OPTION_CPU] = {"cpu", NULL, "keep every call on the CPU, as SHUNTBLAS_MODE=cpu does"},
     {0}};
@@ -85,6 +84,8 @@ static int run(const struct invocation *invocation)
     char *const folder = find_library_folder();
     preload_from(folder);
     free(folder);
+    if (given[OPTION_REPORT])
+        watch_and_report();
     execvp(invocation->operands[0], invocation->operands);
     quit(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
          invocation->operands[0], strerror(errno));

@@ -4,6 +4,12 @@ tests_tool_spot_check_SOURCES = tests/tool/spot_check.c \
 	src/tool/command.c src/tool/machine.c src/tool/names.c src/tool/workload.c
 tests_tool_spot_check_LDADD = libcore.la -lcmocka
 
+check_PROGRAMS += tests/tool/outcome
+tests_tool_outcome_SOURCES = tests/tool/outcome.c \
+	src/tool/command.c src/tool/names.c src/tool/report/outcome.c
+tests_tool_outcome_LDADD = libcore.la -lcmocka
+TESTS += tests/tool/outcome
+
 TOOL_TESTS = tests/tool/tune.test tests/tool/tune_mishaps.test tests/tool/bench.test \
 	tests/tool/report.test tests/tool/info.test tests/tool/run.test tests/tool/usage.test
 TESTS += $(TOOL_TESTS) tests/tool/spot_check
