@@ -14,7 +14,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = pyproject.toml packaging/wheel_hook.py
 
 include src/local.mk
 include src/tool/local.mk
