@@ -4,6 +4,8 @@
 set -u -o pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$root/build-ci
+# shellcheck disable=SC2034 # for the stages
+venv=$work/venv
 cd "$root" || exit
 mkdir -p "$work"
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$root/build/pocl-cache}

@@ -2,6 +2,7 @@
 """Benchmarks of shuntblas. Run `make bench` first; docs/benchmarks.md gives the method."""
 
 import argparse
+import io
 import signal
 import sys
 
@@ -37,7 +38,7 @@ COMMANDS = {
 }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (add_arguments, run) in COMMANDS.items():
@@ -46,7 +47,8 @@ def main():
         command.set_defaults(run=run)
     options = parser.parse_args()
 
-    sys.stdout.reconfigure(line_buffering=True)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
     # Under `timeout`, as after Ctrl-C, report what has been measured so far.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -10,6 +10,8 @@ import math
 import statistics
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -18,8 +20,12 @@ SHUNTBLAS_DEVICE_CALLS = 0
 BUDGET_SECONDS = 0.5
 MOST_CALLS = 50
 
+Array = Any
+Check = Callable[[Array], tuple[Array, Array]]
+Workload = tuple[Callable[[], Array], Check]
 
-def random_array(dtype, *shape):
+
+def random_array(dtype: str, *shape: int) -> Array:
     array = np.empty(shape, dtype)
     numbers = array.view(array.real.dtype)
     GENERATOR.random(dtype=numbers.dtype, out=numbers)
@@ -27,22 +33,22 @@ def random_array(dtype, *shape):
     return array
 
 
-def product_check(a, b):
+def product_check(a: Array, b: Array) -> Check:
     x = random_array(b.dtype, b.shape[1])
     return lambda product: (np.asarray(product) @ x, a @ (b @ x))
 
 
-def matmul(dtype, m, n, k):
+def matmul(dtype: str, m: int, n: int, k: int) -> Workload:
     a, b = random_array(dtype, m, k), random_array(dtype, k, n)
     return lambda: a @ b, product_check(a, b)
 
 
-def gram(dtype, _, n, k):
+def gram(dtype: str, _: int, n: int, k: int) -> Workload:
     a = random_array(dtype, k, n)
     return lambda: a.T @ a, product_check(a.T, a)
 
 
-def torch_matmul(dtype, m, n, k):
+def torch_matmul(dtype: str, m: int, n: int, k: int) -> Workload:
     import torch
 
     a, b = random_array(dtype, m, k), random_array(dtype, k, n)
@@ -50,7 +56,7 @@ def torch_matmul(dtype, m, n, k):
     return lambda: left @ right, product_check(a, b)
 
 
-def ridge(dtype, _, features, samples):
+def ridge(dtype: str, _: int, features: int, samples: int) -> Workload:
     from sklearn.linear_model import Ridge
 
     x, y = random_array(dtype, samples, features), random_array(dtype, samples)
@@ -61,12 +67,12 @@ def ridge(dtype, _, features, samples):
 WORKLOADS = {"matmul": matmul, "gram": gram, "torch": torch_matmul, "ridge": ridge}
 
 
-def device_calls():
+def device_calls() -> int:
     read_counter = getattr(ctypes.CDLL(None), "shuntblas_read_counter", None)
     return read_counter(SHUNTBLAS_DEVICE_CALLS) if read_counter else 0
 
 
-def timed(function):
+def timed(function: Callable[[], Array]) -> tuple[Array, float, bool]:
     """The result, the seconds, and whether a device took part."""
     before = device_calls()
     start = time.perf_counter()
@@ -74,14 +80,15 @@ def timed(function):
     return result, time.perf_counter() - start, device_calls() > before
 
 
-def answer(workload, warm_up_seconds):
+def answer(workload: str, warm_up_seconds: str) -> str:
     kind, dtype, shape = workload.split(":")
     m, n, k = ([int(size) for size in shape.split("x")] * 3)[:3]
     function, check = WORKLOADS[kind](dtype, m, n, k)
     deadline = time.monotonic() + float(warm_up_seconds)
     while not timed(function)[2] and time.monotonic() < deadline:
         pass
-    times, on_device = [], 0
+    times: list[float] = []
+    on_device = 0
     while sum(times) < BUDGET_SECONDS and len(times) < MOST_CALLS:
         result, seconds, reached = timed(function)
         times.append(seconds)
@@ -93,7 +100,7 @@ def answer(workload, warm_up_seconds):
             f"error={math.inf if math.isnan(error) else error}")
 
 
-def main():
+def main() -> None:
     for request in sys.stdin:
         try:
             print("reply", answer(*request.split()), flush=True)

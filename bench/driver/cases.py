@@ -22,11 +22,11 @@ ELEMENT_BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 LARGEST_CASE_BYTES = 32 << 30
 
 
-def family_of(routine):
+def family_of(routine: str) -> str:
     return HERMITIAN.get(routine[1:], routine[1:])
 
 
-def flag_choices(routine):
+def flag_choices(routine: str) -> list[str]:
     """For each flag of the routine, the letters that it takes, the default first."""
     transposes = "NTC"
     if family_of(routine) in ("syrk", "syr2k"):
@@ -40,70 +40,70 @@ class Case:
     """Shape and flags are those of the Fortran call, whatever the interface."""
 
     routine: str
-    shape: tuple
+    shape: tuple[int, ...]
     flags: str = ""  # empty for the defaults
     beta: float = 0.0
     interface: str = "fortran"
     fresh: bool = False
 
-    def __str__(self):
+    def __str__(self) -> str:
         sizes = self.shape[:1] if len(set(self.shape)) == 1 else self.shape
         parts = (self.routine, "x".join(map(str, sizes)), self.flags,
-                 self.beta and f"beta={self.beta:g}",
-                 self.interface != "fortran" and self.interface, self.fresh and "fresh")
+                 f"beta={self.beta:g}" * (self.beta != 0),
+                 self.interface * (self.interface != "fortran"), "fresh" * self.fresh)
         return ":".join(filter(None, parts))
 
     @property
-    def family(self):
+    def family(self) -> str:
         return family_of(self.routine)
 
     @property
-    def in_place(self):
+    def in_place(self) -> bool:
         return self.family in ("trmm", "trsm")
 
     @property
-    def real_precision(self):
+    def real_precision(self) -> str:
         return "d" if self.routine[0] in "dz" else "s"
 
     @property
-    def all_flags(self):
+    def all_flags(self) -> str:
         """Side, uplo and both transposes, with defaults for those that are not given."""
         flags = {"side": "L", "uplo": "L", "trans_a": "N", "trans_b": "N"}
-        flags.update(zip(FAMILIES[self.family][1], self.flags))
+        flags.update(zip(FAMILIES[self.family][1], self.flags, strict=False))
         return "".join(flags.values())
 
     @property
-    def mnk(self):
+    def mnk(self) -> tuple[int, int, int]:
         """The output is m x n, and k is the inner size."""
-        sizes = dict(zip(FAMILIES[self.family][0], self.shape))
+        sizes = dict(zip(FAMILIES[self.family][0], self.shape, strict=False))
         m, n = sizes.get("m", sizes["n"]), sizes["n"]
         return m, n, sizes.get("k", m if self.all_flags[0] == "L" else n)
 
     @property
-    def operations(self):
+    def operations(self) -> float:
         m, n, k = self.mnk
         share = 0.5 if self.in_place or self.family == "syrk" else 1
         return (8 if self.routine[0] in "cz" else 2) * m * n * k * share
 
     @property
-    def input_bytes(self):
+    def input_bytes(self) -> int:
         """What must reach a device. The host can add beta C itself, so C does not count."""
         m, n, k = self.mnk
         elements = {"gemm": m * k + k * n, "syrk": n * k, "syr2k": 2 * n * k}
         return ELEMENT_BYTES[self.routine[0]] * elements.get(self.family, k * (k + 1) // 2 + m * n)
 
     @property
-    def output_bytes(self):
+    def output_bytes(self) -> int:
         m, n, _ = self.mnk
         elements = n * (n + 1) // 2 if self.family in ("syrk", "syr2k") else m * n
         return ELEMENT_BYTES[self.routine[0]] * elements
 
 
-def square(routine, size):
+def square(routine: str, size: int) -> Case:
     return Case(routine, (size,) * len(FAMILIES[family_of(routine)][0]))
 
 
-def _with_option(case, option):
+def _with_option(case: Case, option: str) -> Case:
     if option in INTERFACES:
         return replace(case, interface=option)
     if option == "fresh":
@@ -117,7 +117,7 @@ def _with_option(case, option):
                      + ", ".join(INTERFACES))
 
 
-def _parse(text):
+def _parse(text: str) -> Case:
     routine, _, rest = text.strip().lower().partition(":")
     shape, *options = rest.split(":")
     if routine not in ROUTINES:
@@ -139,7 +139,7 @@ def _parse(text):
     return case
 
 
-def parse(text):
+def parse(text: str) -> Case:
     try:
         return _parse(text)
     except ValueError as error:

@@ -1,8 +1,11 @@
 """Draws the rates of a saved comparison as a bar chart."""
 
+import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 from . import cases, report, svg
+from .cases import Case
 from .launch import BenchError, positives
 from .svg import CPU_COLOUR, MARGIN, OUR_COLOUR, WIDTH
 
@@ -14,7 +17,7 @@ HEIGHT = 384
 PLOT_TOP, PLOT_BOTTOM, AXIS_WIDTH = 124, 348, 30
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("csv", type=Path, help="from 'compare --csv'")
     parser.add_argument("svg", type=Path, help="the file to write")
     parser.add_argument("--title", default="Matrix multiplication", help="such as the machine")
@@ -22,8 +25,9 @@ def add_arguments(parser):
                         help="(default: %(default)s)")
 
 
-def _panel(results, series, shown, ticks, left, width):
-    def height_of(rate):
+def _panel(results: report.Results, series: dict[str, tuple[str, str]], shown: list[Case],
+           ticks: list[float], left: float, width: float) -> Iterator[str]:
+    def height_of(rate: float) -> float:
         return (PLOT_BOTTOM - PLOT_TOP) * rate / ticks[-1]
 
     yield svg.text(left, PLOT_TOP - 16, PANELS[shown[0].routine], style="strong")
@@ -46,7 +50,7 @@ def _panel(results, series, shown, ticks, left, width):
                 yield svg.text(x + bar_width / 2, y - 5, f"{gain:.1f}×", "middle", "strong")
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Draw a saved comparison's square dgemm and sgemm as an SVG chart."""
     results = report.read(options.csv)
     series = {name: style for name, style in PEERS.items() if name in results.peers}

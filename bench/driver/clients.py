@@ -14,7 +14,7 @@ DEFAULT_WORKLOADS = ("matmul:float64:8192", "matmul:float32:8192", "matmul:compl
 FIELDS = ("workload", "alone_seconds", "seconds", "calls", "device_calls", "error")
 
 
-def _workload(text):
+def _workload(text: str) -> str:
     size = r"[1-9]\d{0,6}"
     if not re.fullmatch(r"(matmul|gram|torch|ridge):(float32|float64|complex64|complex128):"
                         f"{size}(x{size}x{size})?", text.lower()):
@@ -22,14 +22,14 @@ def _workload(text):
     return text.lower()
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("workloads", nargs="*", type=_workload, default=DEFAULT_WORKLOADS,
                         metavar="KIND:DTYPE:SHAPE", help=f"default: {' '.join(DEFAULT_WORKLOADS)}")
     launch.add_arguments(parser)
     parser.add_argument("--python", default=sys.executable, help="the interpreter to time")
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Time Python programs with and without the library."""
     command = [options.python, BENCH_SOURCES / "client.py"]
     records = Records(options.csv, FIELDS)

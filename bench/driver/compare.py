@@ -3,10 +3,13 @@
 import argparse
 import math
 import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from . import cases, launch, report, suites, timer
-from .launch import CUDA_LIBRARIES, NVBLAS_TILES, BenchError
+from .cases import Case
+from .launch import CUDA_LIBRARIES, NVBLAS_TILES, BenchError, Reply, Variables
 from .output import Records, milliseconds
 from .timer import HOPELESS, Timer
 
@@ -14,7 +17,7 @@ PEERS = ("floor", "nvblas", "cublas", "clblast", "openblas")
 ONE_OFF_SECONDS = 0.25  # what a first call may spend on loading kernels and allocating
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     suites.add_arguments(parser, "gemm")
     launch.add_arguments(parser)
     timer.add_arguments(parser, seconds=0.05)
@@ -28,15 +31,15 @@ def add_arguments(parser):
 
 
 class Comparison:
-    def __init__(self, options):
+    def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.cases = suites.select(options)
         self.program = launch.built(options, "bench/time-blas")
         self.records = Records(options.csv, report.FIELDS)
-        self.best_peer = {}
-        self.failures = []
+        self.best_peer: dict[Case, float] = {}
+        self.failures: list[str] = []
 
-    def record(self, case, contender, result):
+    def record(self, case: Case, contender: str, result: Reply) -> None:
         self.records.add(case=str(case), contender=contender, **result)
         wrong = report.is_wrong(result)
         if wrong:
@@ -47,7 +50,7 @@ class Comparison:
             print(contender, case, milliseconds(result["seconds"]), "ms" + " WRONG" * wrong,
                   file=sys.stderr)
 
-    def time_shuntblas(self, label, settings):
+    def time_shuntblas(self, label: str, settings: Variables) -> None:
         preloaded = [case for case in self.cases if case.interface != "link"]
         linked = [case for case in self.cases if case.interface == "link"]
         if preloaded:
@@ -58,17 +61,19 @@ class Comparison:
             self._time_ours(label, linked, launch.built(self.options, "bench/time-blas-linked"),
                             variables | dict(self.options.set) | settings)
 
-    def _time_ours(self, label, chosen, program, variables):
+    def _time_ours(self, label: str, chosen: list[Case], program: str | Path,
+                   variables: Variables) -> None:
         with Timer(program, variables) as worker:
             if not self.options.no_warm_up:
                 worker.warm_up(chosen)
             for case in chosen:
                 self.record(case, label, worker.time(case, self.options.seconds, calls=4))
 
-    def hopeless_seconds(self, case):
+    def hopeless_seconds(self, case: Case) -> float:
         return HOPELESS * self.best_peer.get(case, math.inf)
 
-    def time_peer(self, name, variables, backend, wanted):
+    def time_peer(self, name: str, variables: Variables, backend: str | None,
+                  wanted: Callable[[Timer, Case], bool]) -> None:
         results, started = {}, set()
         with Timer(self.program, variables, backend) as worker:
             for case in self.cases:
@@ -83,17 +88,17 @@ class Comparison:
                     results[same_call] = worker.time(same_call, self.options.seconds, 2, give_up)
                 self.record(case, name, results[same_call])
 
-    def time_nvblas(self, tile):
+    def time_nvblas(self, tile: int) -> None:
         # Once a tile holds the whole case, a larger one does the same.
         smaller = max((other for other in NVBLAS_TILES if other < tile), default=0)
         self.time_peer(f"nvblas-{tile}", launch.with_nvblas(self.program, tile), "fortran",
                        lambda _, case: max(case.shape) > smaller)
 
-    def openblas_has_hope(self, worker, case):
+    def openblas_has_hope(self, worker: Timer, case: Case) -> bool:
         limit = max(self.options.patience, self.hopeless_seconds(case))
         return limit == math.inf or worker.least_cpu_seconds(case) <= limit
 
-    def measure_floor(self):
+    def measure_floor(self) -> None:
         size = max(1, int(report.KERNEL_RATE_SIZE / self.options.shrink))
         with Timer(self.program, launch.search_first(CUDA_LIBRARIES), "cublas") as worker:
             link = worker.ask("link")
@@ -105,11 +110,13 @@ class Comparison:
               ", ".join(f"cuBLAS {p}gemm {rate / 1e12:.1f} TFLOP/s" for p, rate in rates.items()))
         for case in self.cases:
             up, down = case.input_bytes, case.output_bytes
-            self.records.add(case=str(case), contender="floor", seconds=max(
-                case.operations / rates[case.real_precision], up / link["upload"],
-                down / link["download"], (up + down) / link["two_way"]))
+            floor = max(up / link["upload"], down / link["download"], (up + down) / link["two_way"])
+            self.records.add(case=str(case), contender="floor", seconds=floor)
+            # Arithmetic sets no floor, since a product made from integer ones can beat cuBLAS.
+            self.records.add(case=str(case), contender="ideal",
+                             seconds=max(floor, case.operations / rates[case.real_precision]))
 
-    def peer_steps(self):
+    def peer_steps(self) -> Iterator[tuple[str, Callable[..., None], tuple[object, ...]]]:
         """The fastest peers come first, so that the slow ones can be cut short."""
         yield "floor", self.measure_floor, ()
         for tile in NVBLAS_TILES:
@@ -121,11 +128,11 @@ class Comparison:
         yield "openblas", self.time_peer, ("openblas", {}, "fortran", self.openblas_has_hope)
 
 
-def _variants(options):
+def _variants(options: argparse.Namespace) -> dict[str, Variables]:
     """The label and the variables of each column for shuntblas."""
     variants = {}
     for label, *words in options.variant or [["shuntblas"]]:
-        if "=" in label or label in variants or label.startswith(PEERS):
+        if "=" in label or label in variants or label.startswith((*PEERS, *report.YARDSTICKS)):
             raise BenchError(f"--variant needs a label of its own first, not '{label}'")
         try:
             variants[label] = dict(map(launch.setting, words))
@@ -134,7 +141,7 @@ def _variants(options):
     return variants
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Time shuntblas beside OpenBLAS, NVBLAS, cuBLAS and CLBlast."""
     variants = _variants(options)
     comparison = Comparison(options)

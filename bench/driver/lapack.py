@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from . import lapack_cases, launch, report
 from .lapack_cases import FAMILIES, LapackCase
-from .launch import BENCH_SOURCES, BenchError, Worker
+from .launch import BENCH_SOURCES, BenchError, Reply, Worker
 from .output import Records, geometric_mean, start_table
 from .timer import NEVER
 
@@ -14,8 +14,6 @@ CPU_PEERS = ("openblas", "mkl")
 PEERS = (*CPU_PEERS, "cusolver")
 PROBE_SIZE = 1000
 ONE_CALL_SECONDS = 0.25  # a CPU's first call that takes this long is as good as a warm one
-
-Reply = dict[str, float]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,8 +45,8 @@ class Comparison:
 
     def _ask(self, contender: str, case: LapackCase, calls: int, seconds: float,
              give_up: float) -> Reply:
-        reply: Reply = self._worker.ask(contender, case.routine, case.family, case.m, case.n,
-                                        int(case.vectors), calls, seconds, give_up)
+        reply = self._worker.ask(contender, case.routine, case.family, case.m, case.n,
+                                 int(case.vectors), calls, seconds, give_up)
         if reply and contender in CPU_PEERS:
             self._paces[contender, case.family, case.vectors] = reply["seconds"] / case.work
         return reply

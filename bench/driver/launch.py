@@ -9,8 +9,9 @@ import re
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
 BENCH_SOURCES = Path(__file__).resolve().parent.parent
 CUDA_LIBRARIES = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
@@ -18,27 +19,29 @@ NVBLAS_TILES = (4096, 2048, 8192)  # the likeliest winner first
 LONGEST_REQUEST_SECONDS = 300
 WARM_UP_SECONDS = 15  # the longest wait for auto mode to move to the device
 
-Variables = Mapping[str, object]
+Variables = dict[str, Any]
+Reply = dict[str, float]
+Self = TypeVar("Self", bound="Worker")
 
 
 class BenchError(Exception):
     """A failure that is reported by its message alone."""
 
 
-def setting(text):
+def setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not name or not equals:
         raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
     return name, value
 
 
-def positive(text):
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a positive whole number")
     return int(text)
 
 
-def positives(text):
+def positives(text: str) -> list[int]:
     return [positive(word) for word in text.split(",")]
 
 
@@ -62,7 +65,7 @@ def add_list_argument(parser: argparse.ArgumentParser, option: str, choices: Seq
                         help=f"some of {', '.join(choices)} (default: {','.join(default)})")
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--build", type=Path, default=BENCH_SOURCES.parent / "build",
                         metavar="DIR", help="the build folder (default: build)")
     parser.add_argument("--prefix", type=Path, metavar="DIR",
@@ -72,7 +75,7 @@ def add_arguments(parser):
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the raw figures here")
 
 
-def built(options, name):
+def built(options: argparse.Namespace, name: str) -> str:
     path = options.build.resolve() / name
     if not path.exists():
         raise BenchError(f"{path} is missing: run 'make' and 'make bench' there, or give --build")
@@ -80,16 +83,16 @@ def built(options, name):
 
 
 @functools.cache
-def _scratch_root():
+def _scratch_root() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="shuntblas-bench-")
 
 
-def scratch_folder():
+def scratch_folder() -> Path:
     """A new empty folder, removed at exit."""
     return Path(tempfile.mkdtemp(dir=_scratch_root().name))
 
 
-def search_first(folder):
+def search_first(folder: str | Path) -> Variables:
     """The variable that puts a folder ahead of the others in the search for libraries."""
     others = os.environ.get("LD_LIBRARY_PATH")
     return {"LD_LIBRARY_PATH": f"{folder}:{others}" if others else str(folder)}
@@ -112,17 +115,17 @@ def library_folder(options: argparse.Namespace) -> str:
     return _part_of_shuntblas(options, "lib", ".libs")
 
 
-def with_shuntblas(options):
+def with_shuntblas(options: argparse.Namespace) -> Variables:
     library = _part_of_shuntblas(options, "lib/libshuntblas.so", ".libs/libshuntblas.so")
     return {"LD_PRELOAD": library, **dict(options.set)}
 
 
-def caches_in(folder: Path) -> dict[str, object]:
+def caches_in(folder: Path) -> Variables:
     """The variables that put the cache of shuntblas, and that of the driver, into a folder."""
     return {"XDG_CACHE_HOME": folder.resolve(), "CUDA_CACHE_PATH": folder.resolve() / "nvidia"}
 
 
-def with_nvblas(program, tile):
+def with_nvblas(program: str | Path, tile: int) -> Variables:
     """NVBLAS with pinning on, falling back on the OpenBLAS that the program is linked with."""
     library = CUDA_LIBRARIES / "libnvblas.so"
     if not library.exists():
@@ -138,14 +141,14 @@ def with_nvblas(program, tile):
             **search_first(CUDA_LIBRARIES)}
 
 
-def environment(variables):
+def environment(variables: Variables) -> dict[str, str]:
     """Ours plus the variables, without a preload or anything that holds OpenBLAS back."""
     unwanted = ("LD_PRELOAD", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     kept = {name: value for name, value in os.environ.items() if name not in unwanted}
     return kept | {name: str(value) for name, value in variables.items()}
 
 
-def find_reply(lines):
+def find_reply(lines: Iterable[str]) -> Reply:
     """The figures of the first reply. Other lines are the chatter of libraries."""
     for line in lines:
         if line.startswith("reply"):
@@ -153,7 +156,7 @@ def find_reply(lines):
     raise BenchError("the program ended without a reply")
 
 
-def output_of(command, variables, folder=None):
+def output_of(command: Sequence[object], variables: Variables, folder: Path | None = None) -> str:
     """Runs a program to its end and returns its standard output."""
     done = subprocess.run([str(word) for word in command], env=environment(variables), cwd=folder,
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=False)
@@ -162,29 +165,32 @@ def output_of(command, variables, folder=None):
     return done.stdout
 
 
-def reply_of(command, variables):
+def reply_of(command: Sequence[object], variables: Variables) -> Reply:
     return find_reply(output_of(command, variables).splitlines())
 
 
-class Worker(contextlib.AbstractContextManager):
+class Worker:
     """A program that stays up, and so stays warm, and answers one request at a time."""
 
-    def __init__(self, command, variables):
-        self._process = subprocess.Popen(command, env=environment(variables), text=True,
-                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, command: Sequence[object], variables: Variables) -> None:
+        self._process = subprocess.Popen(list(map(str, command)), env=environment(variables),
+                                         text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    def ask(self, *words):
+    def __enter__(self: Self) -> Self:
+        return self
+
+    def ask(self, *words: object) -> Reply:
         watchdog = threading.Timer(LONGEST_REQUEST_SECONDS, self._process.kill)
         watchdog.start()
         try:
             print(*words, file=self._process.stdin, flush=True)
-            return find_reply(self._process.stdout)
+            return find_reply(self._process.stdout or ())
         except (BenchError, BrokenPipeError):
             raise BenchError(f"the program ended with status {self._process.wait()}") from None
         finally:
             watchdog.cancel()
 
-    def __exit__(self, error_type, *_):
+    def __exit__(self, error_type: object, *_: object) -> None:
         if error_type:
             self._process.kill()
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -1,13 +1,24 @@
 """An MPI program on several ranks of one machine: alone, under NVBLAS and under shuntblas."""
 
+import argparse
 import math
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import launch
-from .launch import BENCH_SOURCES, NVBLAS_TILES, WARM_UP_SECONDS, BenchError, positive, positives
+from .launch import (
+    BENCH_SOURCES,
+    NVBLAS_TILES,
+    WARM_UP_SECONDS,
+    BenchError,
+    Reply,
+    Variables,
+    positive,
+    positives,
+)
 from .output import Records, figure, start_table
 
 FIELDS = ("ranks", "contender", "first_seconds", "seconds", "dgemm_seconds", "ranks_on_device")
@@ -16,7 +27,7 @@ OPEN_MPI = {"OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
             "OMPI_MCA_rmaps_base_oversubscribe": 1}
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_arguments(parser)
     parser.add_argument("--ranks", type=positives, default="1,2,4", help="(default: %(default)s)")
     parser.add_argument("--size", type=positive, default=12288, help="(default: %(default)s)")
@@ -30,7 +41,7 @@ def add_arguments(parser):
     program.add_argument("--hpcc", type=Path, metavar="PATH", help="time this hpcc's HPL instead")
 
 
-def _build_summa():
+def _build_summa() -> Path:
     program = launch.scratch_folder() / "summa"
     launch.output_of(["mpicc", "-O2", "-D_GNU_SOURCE", "-I", BENCH_SOURCES.parent / "include",
                       BENCH_SOURCES / "summa.c", BENCH_SOURCES / "support.c", "-o", program,
@@ -38,7 +49,8 @@ def _build_summa():
     return program
 
 
-def _mpirun(ranks, variables, command, folder=None):
+def _mpirun(ranks: int, variables: Variables, command: Sequence[object],
+            folder: Path | None = None) -> str:
     """Gives each rank an equal share of the cores. Only the ranks get the variables."""
     threads = max(1, len(os.sched_getaffinity(0)) // ranks)
     variables = {"OPENBLAS_NUM_THREADS": threads} | variables
@@ -49,13 +61,15 @@ def _mpirun(ranks, variables, command, folder=None):
         ["mpirun", "--bind-to", "none", "-np", ranks, "env", *settings, *command], OPEN_MPI, folder)
 
 
-def _time_summa(options, program, ranks, contender, variables):
+def _time_summa(options: argparse.Namespace, program: str | Path, ranks: int, contender: str,
+                variables: Variables) -> Reply:
     warm_up = [WARM_UP_SECONDS] if contender == "shuntblas" else []
     output = _mpirun(ranks, variables, [program, options.size, options.panel, *warm_up])
     return launch.find_reply(output.splitlines())
 
 
-def _time_hpl(options, program, ranks, _, variables):
+def _time_hpl(options: argparse.Namespace, program: str | Path, ranks: int, _: str,
+              variables: Variables) -> Reply:
     folder = launch.scratch_folder()
     rows = max(p for p in range(1, math.isqrt(ranks) + 1) if ranks % p == 0)
     template = (BENCH_SOURCES / "hpccinf.txt.in").read_text()
@@ -65,14 +79,14 @@ def _time_hpl(options, program, ranks, _, variables):
     log.touch()
     _mpirun(ranks, variables | {"SHUNTBLAS_LOG": "summary", "SHUNTBLAS_LOG_FILE": log}, [program],
             folder)
-    summary = dict(re.findall(r"^(\w+)=(\S+)$", (folder / "hpccoutf.txt").read_text(), re.M))
+    summary = dict(re.findall(r"^(\w+)=(\S+)$", (folder / "hpccoutf.txt").read_text(), re.MULTILINE))
     if summary.get("Success") != "1":
         raise BenchError("hpcc's own checks failed")
     on_device = set(re.findall(r"\[(\d+)\]: dgemm: gpu [1-9]", log.read_text()))
     return {"seconds": float(summary["HPL_time"]), "ranks_on_device": len(on_device)}
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Time an MPI program alone, under NVBLAS and under shuntblas."""
     given = options.hpcc or options.summa
     if given and not shutil.which(given.resolve()):

@@ -1,16 +1,19 @@
 """What the library does to a whole program: repeat-dgemm, run with and without it."""
 
+import argparse
 import statistics
 import time
+from collections.abc import Callable, Mapping
 
 from . import launch, servers
-from .launch import positive, positives
+from .launch import Reply, Variables, positive, positives
 from .output import Records, figure, start_table
 
 MOST_ROUNDS = 9
 
 
-def _repeat_dgemm(options, variables, threads, calls, *sizes):
+def _repeat_dgemm(options: argparse.Namespace, variables: Variables, threads: int, calls: int,
+                  *sizes: int) -> Reply:
     """The program's reply, and the time from its start to its exit."""
     command = [launch.built(options, "bench/repeat-dgemm"), threads, calls, *sizes]
     servers.adopt_orphans()
@@ -20,13 +23,13 @@ def _repeat_dgemm(options, variables, threads, calls, *sizes):
     return reply
 
 
-def add_overhead_arguments(parser):
+def add_overhead_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_arguments(parser)
     parser.add_argument("--size", type=positive, default=4, help="(default: 4)")
     parser.add_argument("--calls", type=positive, default=10**6, help="(default: a million)")
 
 
-def run_overhead(options):
+def run_overhead(options: argparse.Namespace) -> None:
     """Time a tiny call with and without the library."""
     records = Records(options.csv, ("alone_ns", "preloaded_ns"))
     sides = {"alone_ns": {}, "preloaded_ns": launch.with_shuntblas(options)}
@@ -39,7 +42,7 @@ def run_overhead(options):
           f"{preloaded - alone:+.1f} ns")
 
 
-def add_process_arguments(parser):
+def add_process_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_arguments(parser)
     parser.add_argument("--sizes", type=positives, default="256,1024,4096",
                         help="(default: %(default)s)")
@@ -50,25 +53,26 @@ def add_process_arguments(parser):
     _add_fill_argument(parser)
 
 
-def _add_fill_argument(parser):
+def _add_fill_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fill", type=positives, default="8,8192", metavar="CALLS,SIZE",
                         help="the run that fills the cache (default: %(default)s)")
 
 
-def _with_empty_cache(options):
+def _with_empty_cache(options: argparse.Namespace) -> Variables:
     return launch.with_shuntblas(options) | launch.caches_in(launch.scratch_folder())
 
 
-def _with_filled_cache(options):
+def _with_filled_cache(options: argparse.Namespace) -> Variables:
     variables = _with_empty_cache(options)
     if not _repeat_dgemm(options, variables, 1, *options.fill)["device_calls"]:
         print("the run that fills the cache reached no device")
     return variables
 
 
-def _time_processes(options, sides, calls, size):
+def _time_processes(options: argparse.Namespace, sides: Mapping[str, Callable[[], Variables]],
+                    calls: int, size: int) -> dict[str, Reply]:
     """For each side the last reply, with the median time. Short runs are repeated, in turn."""
-    replies = {name: [] for name in sides}
+    replies: dict[str, list[Reply]] = {name: [] for name in sides}
     deadline = time.monotonic() + 1.5
     for _ in range(MOST_ROUNDS):
         for name, make_variables in sides.items():
@@ -79,7 +83,7 @@ def _time_processes(options, sides, calls, size):
         run["process_seconds"] for run in runs)} for name, runs in replies.items()}
 
 
-def run_process(options):
+def run_process(options: argparse.Namespace) -> None:
     """Time whole processes alone, and preloaded with an empty and with a filled cache."""
     filled = _with_filled_cache(options)
     caches = {"empty": lambda: _with_empty_cache(options), "filled": lambda: filled}
@@ -110,7 +114,7 @@ def run_process(options):
     print(f"worst: {max(row['seconds'] / row['alone_seconds'] for row in records.rows):.2f}x")
 
 
-def add_callers_arguments(parser):
+def add_callers_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_arguments(parser)
     parser.add_argument("--threads", type=positive, default=16, help="(default: 16)")
     parser.add_argument("--calls", type=positive, default=210, help="each (default: 210)")
@@ -119,7 +123,7 @@ def add_callers_arguments(parser):
     _add_fill_argument(parser)
 
 
-def run_callers(options):
+def run_callers(options: argparse.Namespace) -> None:
     """Time many threads that call at once, with mixed sizes."""
     records = Records(options.csv, ("blas_threads", "cache", "alone_seconds", "seconds",
                                     "process_seconds", "device_calls"))

@@ -6,11 +6,10 @@ import math
 import statistics
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from . import report
 from .launch import BenchError
-from .output import geometric_mean, print_table
+from .output import Row, geometric_mean, print_table
 
 LEVEL_3, LAPACK = "level3", "lapack"
 TIMED = ("run-first", "run", "preload-first", "preload", "serve")
@@ -18,8 +17,6 @@ CONFIGURATIONS = ("profile", "alone", *TIMED, "run-profile")
 TEXTS = ("program", "kind", "configuration", "places")
 NUMBERS = ("seconds", "process_seconds", "device_calls", "error", "blas_share", "linger_seconds")
 FIELDS = (*TEXTS[:3], *NUMBERS, TEXTS[3])
-
-Row = dict[str, Any]
 
 
 class Results:
@@ -106,6 +103,7 @@ def print_tables(results: Results) -> None:
 def read(paths: list[Path]) -> Results:
     rows: list[Row] = []
     for path in paths:
+        found: list[Row]
         with open(path, newline="", encoding="utf-8-sig", errors="replace") as file:
             try:
                 found = [{**{name: row[name] for name in TEXTS},

@@ -8,11 +8,11 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from . import launch, program_table, report, samples, servers
 from .launch import BENCH_SOURCES, BenchError, Variables
-from .output import Records
+from .output import Records, Row
 from .program_table import CONFIGURATIONS, LAPACK, LEVEL_3
 
 DIGEST_TOLERANCE = 1e-4
@@ -66,15 +66,15 @@ class Runs:
             if PROGRAMS[name].package
             else [launch.built(options, f"bench/programs/{name}"), options.scale])
 
-    def _time(self, launcher: Sequence[str], variables: Variables) -> dict[str, Any]:
+    def _time(self, launcher: Sequence[str], variables: Variables) -> Row:
         start = time.perf_counter()
         lines = launch.output_of([*launcher, *self._alone], variables).splitlines()
-        row: dict[str, Any] = {"process_seconds": time.perf_counter() - start}
+        row: Row = {"process_seconds": time.perf_counter() - start}
         if places := samples.shares(lines):
             row |= {"blas_share": places.get(samples.BLAS, 0), "places": samples.describe(places)}
         return row | launch.find_reply(lines)
 
-    def _time_with_shuntblas(self, way: str, cache: Path, extra: Variables) -> dict[str, Any]:
+    def _time_with_shuntblas(self, way: str, cache: Path, extra: Variables) -> Row:
         settings = {**launch.caches_in(cache), **dict(self._options.set)}
         command = launch.shuntblas_command(self._options)
         if way == "run":
@@ -87,7 +87,7 @@ class Runs:
             self._time([], preloaded)  # A server is warm once it has served the program.
             return self._time([], preloaded)
 
-    def time(self, configuration: str) -> dict[str, Any]:
+    def time(self, configuration: str) -> Row:
         way, _, variant = configuration.partition("-")
         sampler = ({"LD_PRELOAD": launch.built(self._options, "bench/.libs/sampler.so")}
                    if configuration.endswith("profile") else {})

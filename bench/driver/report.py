@@ -1,59 +1,67 @@
 """The table of a comparison, from its rows or from its CSV file."""
 
+import argparse
 import csv
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from . import cases
+from .cases import Case
 from .launch import BenchError
-from .output import figure, geometric_mean, milliseconds, print_table
+from .output import Row, figure, geometric_mean, milliseconds, print_table
 
 FIELDS = ("case", "contender", "seconds", "kernel_seconds", "error", "calls", "device_calls")
 PEER_NAMES = ("openblas", "nvblas", "cublas", "clblast")
+YARDSTICKS = ("floor", "ideal")
 HEADLINE_SIZES = (2048, 4096, 8192, 16384)
 KERNEL_RATE_SIZE = 8192
 
+ScoreColumn = tuple[str, Callable[[Case], float | None], Callable[[float], str]]
 
-def is_wrong(row):
+
+def is_wrong(row: Row) -> bool:
     return not row.get("error", 0) <= 1
 
 
 class Results:
     """For each case and column, one row. NVBLAS's column holds its best tile size."""
 
-    def __init__(self, rows):
-        self._rows = {}
+    def __init__(self, rows: list[Row]) -> None:
+        self._rows: dict[tuple[Case, str], Row] = {}
         for row in sorted(rows, key=lambda row: (is_wrong(row), row["seconds"])):
             column = "nvblas" if row["contender"].startswith("nvblas") else row["contender"]
             self._rows.setdefault((cases.parse(row["case"]), column), row)
         self.cases = [cases.parse(text) for text in dict.fromkeys(row["case"] for row in rows)]
         columns = {column for _, column in self._rows}
         self.peers = [name for name in PEER_NAMES if name in columns]
-        self.floor = ["floor"] if "floor" in columns else []
+        self.yardsticks = [name for name in YARDSTICKS if name in columns]
         self.ours = [name for name in dict.fromkeys(row["contender"] for row in rows)
-                     if not name.startswith((*PEER_NAMES, "floor"))]
+                     if not name.startswith((*PEER_NAMES, *YARDSTICKS))]
 
-    def row(self, case, column):
+    def row(self, case: Case, column: str) -> Row | None:
         return self._rows.get((case, column))
 
-    def seconds(self, case, column):
+    def seconds(self, case: Case, column: str) -> float | None:
         """None unless there is a time for a right result."""
         row = self.row(case, column)
         return row["seconds"] if row and not is_wrong(row) else None
 
-    def teraflops(self, case, column):
+    def teraflops(self, case: Case, column: str) -> float | None:
         seconds = self.seconds(case, column)
         return seconds and case.operations / seconds / 1e12
 
-    def speed_up(self, case, column, rivals):
+    def speed_up(self, case: Case, column: str, rivals: Sequence[str]) -> float | None:
         """How many times faster the column is than the best of the rivals."""
         own = self.seconds(case, column)
         best = min(filter(None, (self.seconds(case, rival) for rival in rivals)), default=None)
         return own and best and best / own
 
 
-def read(path):
+def read(path: Path) -> Results:
+    rows: list[Row]
     with open(path, newline="", encoding="utf-8-sig", errors="replace") as file:
         try:
             rows = [{"case": row["case"], "contender": row["contender"],
@@ -67,7 +75,7 @@ def read(path):
     return Results(rows)
 
 
-def time_cell(row):
+def time_cell(row: Row | None) -> str:
     if not row:
         return "-"
     if is_wrong(row):
@@ -75,37 +83,37 @@ def time_cell(row):
     return "~" * (row.get("calls") == 1) + milliseconds(row["seconds"])
 
 
-def side_of(row):
+def side_of(row: Row) -> str:
     """Where shuntblas ran the warm calls."""
     if not row["device_calls"]:
         return "cpu"
     return "gpu" if row["device_calls"] == row["calls"] - 1 else "mixed"
 
 
-def _score_columns(results):
+def _score_columns(results: Results) -> list[ScoreColumn]:
     """The heading, the function of a case, and the format of each column that has a mean."""
-    columns = []
+    columns: list[ScoreColumn] = []
     for own in results.ours:
         prefix = f"{own} " * (len(results.ours) > 1)
-        columns.append((prefix + "TFLOP/s", lambda case, own=own: results.teraflops(case, own),
-                        figure))
-        for heading, rivals, style in (("x peer", results.peers, "{:.2f}".format),
-                                       ("% floor", results.floor, "{:.0%}".format)):
+        columns.append((prefix + "TFLOP/s", partial(results.teraflops, column=own), figure))
+        shares = [(f"% {name}", [name], "{:.0%}".format) for name in results.yardsticks]
+        for heading, rivals, style in (("x peer", results.peers, "{:.2f}".format), *shares):
             if rivals:
-                columns.append((prefix + heading, lambda case, own=own, rivals=rivals:
-                                results.speed_up(case, own, rivals), style))
+                columns.append((prefix + heading,
+                                partial(results.speed_up, column=own, rivals=rivals), style))
     return columns
 
 
-def _print_times(results, ordered):
-    timed = results.peers + results.floor + results.ours
+def _print_times(results: Results, ordered: list[Case]) -> None:
+    timed = results.peers + results.yardsticks + results.ours
     scores = _score_columns(results)
     table = [["case (times in ms)", *timed, "side", *(heading for heading, _, _ in scores)]]
     for case in ordered:
         rows = (results.row(case, own) for own in results.ours)
         table.append([case, *(time_cell(results.row(case, column)) for column in timed),
                       "/".join(side_of(row) if row else "-" for row in rows),
-                      *(style(score(case)) if score(case) else "-" for _, score, style in scores)])
+                      *(style(value) if (value := score(case)) else "-"
+                        for _, score, style in scores)])
     headline = [case for case in ordered if case.routine in ("dgemm", "sgemm")
                 and case in (cases.square(case.routine, size) for size in HEADLINE_SIZES)]
     groups = {"geometric mean": ordered}
@@ -118,50 +126,50 @@ def _print_times(results, ordered):
     print_table(table)
 
 
-def _print_kernel_rates(results):
+def _print_kernel_rates(results: Results) -> None:
     for routine in ("dgemm", "sgemm"):
         case = cases.square(routine, KERNEL_RATE_SIZE)
         for peer in results.peers:
-            if results.seconds(case, peer) and results.row(case, peer)["kernel_seconds"]:
-                rate = case.operations / results.row(case, peer)["kernel_seconds"]
+            if (row := results.row(case, peer)) and not is_wrong(row) and row["kernel_seconds"]:
+                rate = case.operations / row["kernel_seconds"]
                 print(f"{peer} kernel alone, {case}: {rate / 1e12:.1f} TFLOP/s")
 
 
-def _print_cliffs(results):
+def _print_cliffs(results: Results) -> None:
     """For a sweep over square sizes, the worst fall in rate from one size to the next."""
     for own in results.ours:
         for routine in cases.ROUTINES:
-            sweep = sorted((case.shape[0], results.teraflops(case, own)) for case in results.cases
+            sweep = sorted((case.shape[0], rate) for case in results.cases
                            if case == cases.square(routine, case.shape[0])
-                           and results.seconds(case, own))
+                           and (rate := results.teraflops(case, own)))
             if len(sweep) >= 10:
                 change, start, end = min((after / before - 1, small, large)
                                          for (small, before), (large, after) in pairwise(sweep))
                 print(f"{own} {routine}: worst step in rate {change:+.1%}, from {start} to {end}")
 
 
-def print_report(results, sort):
+def print_report(results: Results, sort: str | None) -> None:
     if not results.cases:
         return
     ordered = results.cases
     if sort and results.ours:
-        rivals = results.peers if sort == "peer" else results.floor
+        rivals = results.peers if sort == "peer" else [sort]
         ordered = sorted(ordered, key=lambda c: results.speed_up(c, results.ours[0], rivals) or 0)
     _print_times(results, ordered)
     _print_kernel_rates(results)
     _print_cliffs(results)
 
 
-def add_sort_argument(parser):
-    parser.add_argument("--sort", choices=("peer", "floor"),
-                        help="rank the cases against the best peer or the floor, worst first")
+def add_sort_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sort", choices=("peer", *YARDSTICKS),
+                        help="rank the cases against this, worst first")
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("csv", type=Path, help="from 'compare --csv'")
     add_sort_argument(parser)
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Print the table of a saved comparison."""
     print_report(read(options.csv), options.sort)

@@ -1,12 +1,15 @@
 """How well auto mode chooses: each case under the gpu, auto and cpu modes, in one process."""
 
+import argparse
 import statistics
 import time
 from collections import defaultdict
+from collections.abc import Callable
 
 from . import launch, report, suites, timer
-from .launch import BenchError
-from .output import Records, milliseconds, print_table
+from .cases import Case
+from .launch import BenchError, Reply
+from .output import Records, Row, milliseconds, print_table
 from .timer import HOPELESS, NEVER, Timer
 
 FIELDS = ("case", "m", "n", "k", "gpu_seconds", "cpu_seconds", "auto_seconds", "auto_side",
@@ -18,7 +21,7 @@ BATCH_CASES = 20
 SPIN_SECONDS = 0.15  # how long the threads of OpenBLAS keep the cores busy after a call
 
 
-def add_arguments(parser):
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     suites.add_arguments(parser, "routing")
     launch.add_arguments(parser)
     timer.add_arguments(parser, seconds=0.02)
@@ -27,24 +30,26 @@ def add_arguments(parser):
                         help="how often each mode is timed (default: 3)")
 
 
-def _time(worker, case, options, give_up=NEVER):
+def _time(worker: Timer, case: Case, options: argparse.Namespace, give_up: float = NEVER) -> Reply:
     result = worker.time(case, options.seconds, calls=4, give_up=give_up)
     if report.is_wrong(result):
         raise BenchError(f"{case} came out wrong")
     return result
 
 
-def _time_round(worker, chosen, options, results):
+def _time_round(worker: Timer, chosen: list[Case], options: argparse.Namespace,
+                results: dict[Case, dict[str, list[Reply]]]) -> None:
     """Times the device before the CPU, so that no spinning thread slows the copies."""
-    def time_all(mode, some, give_up=lambda _: NEVER):
+    def time_all(mode: str, some: list[Case],
+                 give_up: Callable[[Case], float] = lambda _: NEVER) -> None:
         worker.ask("mode", mode)
         for case in some:
             results[case][mode].append(_time(worker, case, options, give_up(case)))
 
-    def hopeless(case):
+    def hopeless(case: Case) -> float:
         return HOPELESS * results[case]["gpu"][0]["seconds"] + options.seconds
 
-    def is_for_cpu(case):
+    def is_for_cpu(case: Case) -> bool:
         return any(report.side_of(result) != "gpu" for result in results[case]["auto"])
 
     time.sleep(SPIN_SECONDS)
@@ -59,25 +64,26 @@ def _time_round(worker, chosen, options, results):
         default=worker.least_cpu_seconds(case)) <= hopeless(case)], hopeless)
 
 
-def _measure(worker, chosen, options, records):
-    results = {case: defaultdict(list) for case in chosen}
+def _measure(worker: Timer, chosen: list[Case], options: argparse.Namespace,
+             records: Records) -> None:
+    results: dict[Case, dict[str, list[Reply]]] = {case: defaultdict(list) for case in chosen}
     for _ in range(options.rounds):
         _time_round(worker, chosen, options, results)
     for case, modes in results.items():
         times = {mode: [result["seconds"] for result in timed] for mode, timed in modes.items()}
         seconds = {mode: statistics.median_low(times[mode]) for mode in times if times[mode]}
-        winner = min(seconds.keys() - {"auto"}, key=seconds.get)
+        winner = min(seconds.keys() - {"auto"}, key=seconds.__getitem__)
         better = seconds[winner]
         sides = {report.side_of(result) for result in modes["auto"]}
         side = sides.pop() if len(sides) == 1 else "mixed"
-        records.add(case=str(case), **dict(zip("mnk", case.mnk)), gpu_seconds=seconds["gpu"],
+        records.add(case=str(case), **dict(zip("mnk", case.mnk, strict=False)), gpu_seconds=seconds["gpu"],
                     cpu_seconds=seconds.get("cpu"), auto_seconds=seconds["auto"], auto_side=side,
                     ratio=seconds["auto"] / better,
                     choice_ratio=seconds.get(side, seconds["auto"]) / better,
                     noise_ratio=times[winner][-1] / times[winner][0])
 
 
-def _summarize(rows):
+def _summarize(rows: list[Row]) -> None:
     worst = sorted(rows, key=lambda row: row["ratio"], reverse=True)[:WORST_SHOWN]
     print_table([("worst cases (times in ms)", "cpu", "gpu", "auto", "side", "auto/better")] + [
         (row["case"], *(milliseconds(row[name]) if row[name] else "-"
@@ -91,7 +97,7 @@ def _summarize(rows):
         print(f"{title}: {', '.join(shares)}; worst {max(ratios):.2f}x")
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     """Compare auto mode with the better of the CPU and the device."""
     chosen = suites.select(options)
     variables = launch.with_shuntblas(options)

@@ -1,8 +1,10 @@
 """Named lists of cases. Each takes a seeded random generator."""
 
+import argparse
 import math
 import random
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from . import cases
@@ -12,38 +14,38 @@ from .launch import BenchError
 GEMMS = ("dgemm", "sgemm")
 
 
-def _gemms(*shapes):
+def _gemms(*shapes: int | str) -> list[Case]:
     return [cases.parse(f"{routine}:{shape}") for routine in GEMMS for shape in shapes]
 
 
-def square(_):
+def square(_: random.Random) -> list[Case]:
     return _gemms(2048, 4096, 8192, 16384)
 
 
-def gemm(generator):
+def gemm(generator: random.Random) -> list[Case]:
     return _gemms(512, 1024) + square(generator) + _gemms(
         "8192x8192x256", "512x512x65536", "4099x4093x4097", "4096:TN", "4096:NT", "4096:beta=1")
 
 
-def routines(_):
+def routines(_: random.Random) -> list[Case]:
     return [cases.square(routine, size) for routine in ROUTINES for size in (4096, 5003, 8192)]
 
 
-def cliffs(_):
+def cliffs(_: random.Random) -> list[Case]:
     steps = (1024, 1536, 2048, 3072, 4096, 6144, 8192)
     return _gemms(*(size for step in steps for size in (step - 1, step, step + 1)
                     if steps[0] <= size <= steps[-1]))
 
 
-def _log_uniform(generator, low, high):
+def _log_uniform(generator: random.Random, low: int, high: int) -> int:
     return round(math.exp(generator.uniform(math.log(low), math.log(high))))
 
 
-def _random_flags(generator, routine):
+def _random_flags(generator: random.Random, routine: str) -> str:
     return "".join(map(generator.choice, cases.flag_choices(routine)))
 
 
-def _random_case(generator, routine, kind):
+def _random_case(generator: random.Random, routine: str, kind: str) -> Case:
     low, high = {"small": (128, 1024), "thin": (2048, 8192), "large": (2560, 6144)}[kind]
     shape = [_log_uniform(generator, low, high) for _ in FAMILIES[cases.family_of(routine)][0]]
     if kind == "thin":
@@ -54,13 +56,14 @@ def _random_case(generator, routine, kind):
     return case if case.in_place else replace(case, **output)
 
 
-def survey(generator):
+def survey(generator: random.Random) -> list[Case]:
     return [_random_case(generator, routine, kind)
             for kind in ("large", "thin", "small") for routine in ROUTINES]
 
 
-def _routing_cases(generator, names, make_flags, most_bytes):
-    found = []
+def _routing_cases(generator: random.Random, names: Sequence[str], make_flags: Callable[[str], str],
+                   most_bytes: int) -> list[Case]:
+    found: list[Case] = []
     while len(found) < 200:
         routine = generator.choice(names)
         sizes = FAMILIES[cases.family_of(routine)][0]
@@ -71,12 +74,12 @@ def _routing_cases(generator, names, make_flags, most_bytes):
     return found
 
 
-def routing(generator):
+def routing(generator: random.Random) -> list[Case]:
     return _routing_cases(generator, GEMMS,
                           lambda _: generator.choice("NT") + generator.choice("NT"), 2 << 30)
 
 
-def others(generator):
+def others(generator: random.Random) -> list[Case]:
     return _routing_cases(generator, [name for name in ROUTINES if name not in GEMMS],
                           lambda routine: _random_flags(generator, routine), 256 << 20)
 
@@ -85,7 +88,7 @@ SUITES = {suite.__name__: suite
           for suite in (square, gemm, routines, cliffs, survey, routing, others)}
 
 
-def add_arguments(parser, default):
+def add_arguments(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("cases", nargs="*", default=[default], metavar="SUITE|CASE",
                         help=f"{', '.join(SUITES)}, or a case such as dgemm:512x256x64:TN:row"
                              f" (default: {default})")
@@ -95,7 +98,7 @@ def add_arguments(parser, default):
                         help="divide every size by this, for a slow machine")
 
 
-def select(options):
+def select(options: argparse.Namespace) -> list[Case]:
     """The cases asked for, double precision first so that the operands are filled only twice."""
     chosen = []
     for word in options.cases:

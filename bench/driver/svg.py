@@ -44,8 +44,8 @@ def legend(labels_and_colours: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 
 def write(path: Path, height: int, title: str, subtitle: str, parts: Iterable[str]) -> None:
-    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
-             f'width="{WIDTH}" height="{height}" role="img">',
+    lines = [(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
+             f'width="{WIDTH}" height="{height}" role="img">'),
              f"<title>{escape(title)}</title>", f"<style>{STYLE}</style>",
              f'<rect class="page" width="{WIDTH}" height="{height}" rx="8"/>',
              text(MARGIN, 30, title, style="title"), text(MARGIN, 50, subtitle), *parts, "</svg>\n"]

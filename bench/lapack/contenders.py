@@ -46,7 +46,8 @@ def _fortran_runner(address: int, arguments: Sequence[object], problem: Problem)
     if any(argument is Workspace.WORK for argument in arguments):
         runner_with({kind: [answer, -1] for kind, answer in answers.items()})()
     # In single precision the answer may have been rounded down.
-    sizes = {kind: math.ceil(float(answer[0].real) * (1 + 1e-6)) for kind, answer in answers.items()}
+    sizes = {kind: math.ceil(float(answer[0].real) * (1 + 1e-6))
+             for kind, answer in answers.items()}
     return runner_with({kind: [np.empty(size, types[kind]), size] for kind, size in sizes.items()})
 
 

@@ -51,9 +51,9 @@ def _copy(target: Array, source: Array) -> None:
 
 class Problem:
     def __init__(self, precision: str, m: int, n: int, vectors: bool) -> None:
-        self.dtype = np.dtype(TYPES[precision])
+        self.dtype: Any = np.dtype(TYPES[precision])
         self.is_complex = self.dtype.kind == "c"
-        self.real_dtype = np.finfo(self.dtype).dtype
+        self.real_dtype: Any = np.finfo(self.dtype).dtype
         self.m, self.n, self.vectors = m, n, vectors
         self._seed = 0
         self._overwritten: list[tuple[Array, Array]] = []
@@ -88,7 +88,7 @@ class Problem:
         return matrix
 
     def output(self, *shape: int, dtype: Any = None) -> Array:
-        """Memory that is in use. `restore` resets it, so that no call passes on another's result."""
+        """Memory in use. `restore` resets it, so that no check sees an earlier call's result."""
         self._outputs.append(np.ones(shape, self.dtype if dtype is None else dtype, order="F"))
         return self._outputs[-1]
 

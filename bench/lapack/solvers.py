@@ -30,7 +30,8 @@ def _solver(p: Problem, leading: Sequence[object], times: Callable[[Array], Arra
 def getrf(p: Problem) -> Call:
     original, x = p.random(p.n, p.n), p.vector(p.n)
     a, pivots = p.working_copy(original), p.output(p.n, dtype=np.int32)
-    return Call([p.n, p.n, a, p.n, pivots], lambda: [distance(lu_times(a, pivots, x), original @ x)],
+    return Call([p.n, p.n, a, p.n, pivots],
+                lambda: [distance(lu_times(a, pivots, x), original @ x)],
                 [a], lambda torch, a: torch.linalg.lu_factor(a), [a, pivots])
 
 
