@@ -11,7 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 BENCH_SOURCES = Path(__file__).resolve().parent.parent
 CUDA_LIBRARIES = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
@@ -21,7 +21,6 @@ WARM_UP_SECONDS = 15  # the longest wait for auto mode to move to the device
 
 Variables = dict[str, Any]
 Reply = dict[str, float]
-Self = TypeVar("Self", bound="Worker")
 
 
 class BenchError(Exception):
@@ -169,15 +168,12 @@ def reply_of(command: Sequence[object], variables: Variables) -> Reply:
     return find_reply(output_of(command, variables).splitlines())
 
 
-class Worker:
+class Worker(contextlib.AbstractContextManager[Any]):
     """A program that stays up, and so stays warm, and answers one request at a time."""
 
     def __init__(self, command: Sequence[object], variables: Variables) -> None:
         self._process = subprocess.Popen(list(map(str, command)), env=environment(variables),
                                          text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def __enter__(self: Self) -> Self:
-        return self
 
     def ask(self, *words: object) -> Reply:
         watchdog = threading.Timer(LONGEST_REQUEST_SECONDS, self._process.kill)

@@ -79,7 +79,7 @@ def _time_hpl(options: argparse.Namespace, program: str | Path, ranks: int, _: s
     log.touch()
     _mpirun(ranks, variables | {"SHUNTBLAS_LOG": "summary", "SHUNTBLAS_LOG_FILE": log}, [program],
             folder)
-    summary = dict(re.findall(r"^(\w+)=(\S+)$", (folder / "hpccoutf.txt").read_text(), re.MULTILINE))
+    summary = dict(re.findall(r"(?m)^(\w+)=(\S+)$", (folder / "hpccoutf.txt").read_text()))
     if summary.get("Success") != "1":
         raise BenchError("hpcc's own checks failed")
     on_device = set(re.findall(r"\[(\d+)\]: dgemm: gpu [1-9]", log.read_text()))

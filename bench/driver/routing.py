@@ -76,8 +76,9 @@ def _measure(worker: Timer, chosen: list[Case], options: argparse.Namespace,
         better = seconds[winner]
         sides = {report.side_of(result) for result in modes["auto"]}
         side = sides.pop() if len(sides) == 1 else "mixed"
-        records.add(case=str(case), **dict(zip("mnk", case.mnk, strict=False)), gpu_seconds=seconds["gpu"],
-                    cpu_seconds=seconds.get("cpu"), auto_seconds=seconds["auto"], auto_side=side,
+        records.add(case=str(case), **dict(zip("mnk", case.mnk, strict=True)),
+                    gpu_seconds=seconds["gpu"], cpu_seconds=seconds.get("cpu"),
+                    auto_seconds=seconds["auto"], auto_side=side,
                     ratio=seconds["auto"] / better,
                     choice_ratio=seconds.get(side, seconds["auto"]) / better,
                     noise_ratio=times[winner][-1] / times[winner][0])
