@@ -32,9 +32,10 @@ class Results:
     def median(self, program: str, configuration: str, field: str = "seconds") -> float | None:
         """None unless the program ran that way, and was right each time."""
         runs = self.runs(program, configuration)
-        if not runs or any(map(report.is_wrong, runs)):
+        values = [run[field] for run in runs if field in run]
+        if not values or any(map(report.is_wrong, runs)):
             return None
-        return float(statistics.median(run.get(field, 0) for run in runs))
+        return float(statistics.median(values))
 
     def speed_up(self, program: str, configuration: str, field: str = "seconds") -> float | None:
         alone, ours = (self.median(program, name, field) for name in ("alone", configuration))
@@ -107,11 +108,11 @@ def read(paths: list[Path]) -> Results:
         with open(path, newline="", encoding="utf-8-sig", errors="replace") as file:
             try:
                 found = [{**{name: row[name] for name in TEXTS},
-                          **{name: float(row[name] or 0) for name in NUMBERS}}
+                          **{name: float(row[name]) for name in NUMBERS if row[name]}}
                          for row in csv.DictReader(file)]
             except (KeyError, TypeError, ValueError, csv.Error):
                 found = []
-        if not found or not all(0 < row["seconds"] < math.inf for row in found):
+        if not found or not all(0 < row.get("seconds", 0) < math.inf for row in found):
             raise BenchError(f"{path} does not hold the figures of 'bench.py programs --csv'")
         rows += found
     return Results(rows)
