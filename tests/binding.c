@@ -164,7 +164,8 @@ static bool provider_closed(void)
 {
     void *provider = load("libmock_first.so", RTLD_LOCAL);
     return all_go_to(provider, NULL) && dlclose(provider) == 0 &&
-           all_go_to(load("libmock_first.so", RTLD_NOLOAD), NULL);
+           !dlopen("libmock_first.so", RTLD_NOW | RTLD_NOLOAD) &&
+           all_go_to(load("libmock_second.so", RTLD_LOCAL), NULL);
 }
 
 static void *choose_cpu_blas(const char *name)
@@ -219,12 +220,6 @@ static bool every_spelling_on_device(void)
            spelling_goes_to(NULL, load("caller_own.so", RTLD_LOCAL), plain);
 }
 
-static bool last_resort(void)
-{
-    const blas_case test = awkward_case("zgemm");
-    return all_variants_pass(&test, oracle_run);
-}
-
 /* Bindings last as long as the process, so each scenario gets one of its own. */
 static void in_child(bool (*scenario)(void), const char *description)
 {
@@ -246,14 +241,12 @@ int main(int argc, char **argv)
     in_child(caller_is_provider, "a caller that provides its own BLAS keeps it");
     in_child(hidden_caller, "a hidden caller gets the BLAS that is loaded");
     in_child(caller_replaced, "a caller loaded after another was closed gets its own BLAS");
-    in_child(provider_closed, "a BLAS in use stays loaded");
+    in_child(provider_closed, "a BLAS that is closed is unloaded and forgotten");
     in_child(chosen_blas, "SHUNTBLAS_CPU_BLAS replaces the caller's BLAS");
     in_child(chosen_blas_lacks_spelling, "but not for spellings that it lacks");
     in_child(chosen_blas_has_other_width, "nor for callers with another integer width");
     in_child(wide_integers_are_read_whole, "64-bit integers are judged and forwarded whole");
-    if (argc > 1) {
-        in_child(last_resort, "with no BLAS loaded, the system's is used");
+    if (argc > 1)
         in_child(every_spelling_on_device, "every spelling and width reaches the device");
-    }
     return tap_finish();
 }

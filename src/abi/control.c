@@ -1,7 +1,8 @@
 /* The functions of shuntblas.h. */
-#include "abi/visit.h"
+#include "abi/entry.h"
 #include "base/counters.h"
 #include "config.h"
+#include "route/mode.h"
 
 EXPORT const char *shuntblas_version(void)
 {

@@ -5,54 +5,50 @@ EXPORT fortran_two_operands FORTRAN_NAME;
 
 void CBLAS_NAME(CBLAS_RANK_2K(SCALAR, WEIGHT))
 {
-    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
-    struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, (uint32_t)n, (uint32_t)n,
-                    (uint32_t)k) &&
-        visit_cblas(&visit, ROUTINE, PRECISION,
-                    &(struct cblas_arguments){.layout = layout,
-                                              .uplo = uplo,
-                                              .trans_a = trans,
-                                              .n = n,
-                                              .k = k,
-                                              .alpha = ADDRESS_OF(alpha),
-                                              .a = a,
-                                              .lda = lda,
-                                              .b = b,
-                                              .ldb = ldb,
-                                              .beta = ADDRESS_OF(beta),
-                                              .c = c,
-                                              .ldc = ldc}))
+    struct entry entry;
+    if (entry_needs_routing(&entry, __func__, CALLER, ROUTINE, PRECISION, (uint32_t)n, (uint32_t)n,
+                            (uint32_t)k) &&
+        entry_finishes_cblas(&entry, ROUTINE, PRECISION,
+                             &(struct cblas_arguments){.layout = layout,
+                                                       .uplo = uplo,
+                                                       .trans_a = trans,
+                                                       .n = n,
+                                                       .k = k,
+                                                       .alpha = ADDRESS_OF(alpha),
+                                                       .a = a,
+                                                       .lda = lda,
+                                                       .b = b,
+                                                       .ldb = ldb,
+                                                       .beta = ADDRESS_OF(beta),
+                                                       .c = c,
+                                                       .ldc = ldc}))
         return;
     FORWARD(CBLAS_NAME, layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
-    visit_end(&visit);
 }
 
 void FORTRAN_NAME(const char *uplo, const char *trans, const void *n, const void *k,
                   const void *alpha, const void *a, const void *lda, const void *b, const void *ldb,
                   const void *beta, void *c, const void *ldc, size_t length_1, size_t length_2)
 {
-    static struct symbol symbol = {.name = __func__, .spelling = {SPELLING}};
-    struct visit visit;
-    if (visit_begin(&visit, &symbol, CALLER, ROUTINE, PRECISION, low_half(n), low_half(n),
-                    low_half(k)) &&
-        visit_fortran(&visit, ROUTINE, PRECISION,
-                      &(struct fortran_arguments){.uplo = uplo,
-                                                  .trans_a = trans,
-                                                  .n = n,
-                                                  .k = k,
-                                                  .alpha = alpha,
-                                                  .a = a,
-                                                  .lda = lda,
-                                                  .b = b,
-                                                  .ldb = ldb,
-                                                  .beta = beta,
-                                                  .c = c,
-                                                  .ldc = ldc}))
+    struct entry entry;
+    if (entry_needs_routing(&entry, __func__, CALLER, ROUTINE, PRECISION, low_half(n), low_half(n),
+                            low_half(k)) &&
+        entry_finishes_fortran(&entry, ROUTINE, PRECISION,
+                               &(struct fortran_arguments){.uplo = uplo,
+                                                           .trans_a = trans,
+                                                           .n = n,
+                                                           .k = k,
+                                                           .alpha = alpha,
+                                                           .a = a,
+                                                           .lda = lda,
+                                                           .b = b,
+                                                           .ldb = ldb,
+                                                           .beta = beta,
+                                                           .c = c,
+                                                           .ldc = ldc}))
         return;
     FORWARD(FORTRAN_NAME, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc, length_1,
             length_2);
-    visit_end(&visit);
 }
 
 #undef ROUTINE

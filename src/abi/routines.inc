@@ -41,6 +41,5 @@
 #undef WEIGHT
 #endif
 
-#undef SPELLING
 #undef CBLAS_NAME
 #undef FORTRAN_NAME

@@ -1,41 +1,60 @@
-/* Finds, for each caller, the function that it would have reached without us. */
+/* Remembers, for each place that calls one of our exported names, where its calls go. */
 #ifndef SHUNTBLAS_CPU_BINDING_H
 #define SHUNTBLAS_CPU_BINDING_H
 
-#include "cpu/library.h"
+#include "cpu/objects.h"
+#include "cpu/resolve.h"
 
-#include <stdatomic.h>
-#include <stddef.h>
-
-/* Holds for all callers in one range of addresses, and never changes. */
+/* Only the generation ever changes. */
 struct binding {
-    uintptr_t begin, size;
-    blas_function function;
-    struct cpu_library *library; /* NULL if it could not be examined */
-    const struct binding *next;
+    const char *symbol; /* compared by address */
+    const void *return_address;
+    _Atomic uint64_t generation; /* of the loaded objects, for which it holds */
+    struct resolution to;
+    struct binding *next;
 };
 
-/* One of our exported names. */
-struct symbol {
-    const char *name;
-    struct spelling spelling;
-    _Atomic(const struct binding *) bindings;
-};
+enum { BINDING_HASH_BITS = 12 };
 
-/* Searches the loaded objects, then the default libraries. NULL if there is no such function. */
-const struct binding *binding_search(struct symbol *symbol, const void *caller);
+extern _Atomic(struct binding *) binding_table[1 << BINDING_HASH_BITS]
+    __attribute__((visibility("hidden")));
+
+/* The function to which this thread is forwarding a call. If that ends by jumping to one of our
+   names, the return address lies in our own code, and this tells who the caller is. */
+extern _Thread_local blas_function binding_forwarded_to __attribute__((visibility("hidden")));
+
+/* NULL if there is no such function. `symbol` must be a static string. See resolve for the rest. */
+const struct binding *binding_search(const char *symbol, const void *return_address,
+                                     bool can_convert);
 
 /* As binding_search, but ends the process with a message in place of returning NULL. */
-const struct binding *binding_require(struct symbol *symbol, const void *caller);
+const struct binding *binding_require(const char *symbol, const void *return_address,
+                                      bool can_convert);
 
-/* `caller` is the entry point's return address. */
-static inline const struct binding *binding_for(struct symbol *symbol, const void *caller)
+static inline _Atomic(struct binding *) *binding_bucket(const char *symbol,
+                                                        const void *return_address)
 {
-    const struct binding *binding = atomic_load_explicit(&symbol->bindings, memory_order_acquire);
-    for (; binding; binding = binding->next)
-        if (__builtin_expect((uintptr_t)caller - binding->begin < binding->size, 1))
-            return binding;
-    return binding_require(symbol, caller);
+    const uint64_t key = (uintptr_t)symbol + (uintptr_t)return_address;
+    return &binding_table[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BINDING_HASH_BITS)];
+}
+
+static inline bool binding_holds(const struct binding *binding, const char *symbol,
+                                 const void *return_address)
+{
+    return binding->symbol == symbol && binding->return_address == return_address &&
+           atomic_load_explicit(&binding->generation, memory_order_relaxed) ==
+               atomic_load_explicit(&objects_generation, memory_order_relaxed);
+}
+
+/* binding_require, with the usual case inline. */
+static inline const struct binding *binding_for(const char *symbol, const void *return_address,
+                                                bool can_convert)
+{
+    const struct binding *const first =
+        atomic_load_explicit(binding_bucket(symbol, return_address), memory_order_acquire);
+    return __builtin_expect(first && binding_holds(first, symbol, return_address), 1)
+               ? first
+               : binding_require(symbol, return_address, can_convert);
 }
 
 #endif

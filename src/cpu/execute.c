@@ -36,7 +36,8 @@ static void call_fortran(blas_function function, const struct arguments *x)
 
 static int cblas_flag(int first, const char *letters, char letter)
 {
-    return first + (int)(strchr(letters, letter) - letters);
+    const char *const found = strchr(letters, letter);
+    return found ? first + (int)(found - letters) : 0;
 }
 
 #define CALL_CBLAS call_cblas_single
@@ -69,18 +70,21 @@ bool cpu_can_finish(struct cpu_library *library, const struct call *call)
            cpu_library_routine(library, call->precision, call->routine);
 }
 
-void cpu_execute(struct cpu_library *library, const struct call *call, struct region region)
+void cpu_call(const struct routine_address *address, const struct arguments *arguments)
 {
     static void (*const call_cblas[PRECISION_COUNT])(blas_function, const struct arguments *) = {
         call_cblas_single, call_cblas_double, call_cblas_single_complex, call_cblas_double_complex};
+    (address->is_cblas ? call_cblas[arguments->precision] : call_fortran)(address->function,
+                                                                          arguments);
+}
+
+void cpu_execute(struct cpu_library *library, const struct call *call, struct region region)
+{
     const struct pieces pieces = call_pieces(call, region);
     for (const struct call *piece = pieces.calls; piece < pieces.calls + pieces.count; piece++) {
         union element alpha;
         union element beta;
         const struct arguments arguments = arguments_of_call(piece, &alpha, &beta);
-        const struct routine_address *const address =
-            cpu_library_routine(library, piece->precision, piece->routine);
-        (address->is_cblas ? call_cblas[piece->precision] : call_fortran)(address->function,
-                                                                          &arguments);
+        cpu_call(cpu_library_routine(library, piece->precision, piece->routine), &arguments);
     }
 }

@@ -2,7 +2,7 @@
 
 static void CALL_CBLAS(blas_function function, const struct arguments *x)
 {
-    const int layout = CBLAS_COLUMN_MAJOR;
+    const int layout = x->row_major ? CBLAS_ROW_MAJOR : CBLAS_COLUMN_MAJOR;
     const int side = cblas_flag(CBLAS_FIRST_SIDE, SIDE_LETTERS, x->side);
     const int uplo = cblas_flag(CBLAS_FIRST_UPLO, UPLO_LETTERS, x->uplo);
     const int trans_a = cblas_flag(CBLAS_FIRST_TRANS, TRANS_LETTERS, x->trans_a);

@@ -1,84 +1,118 @@
 #include "cpu/library.h"
 
 #include "base/arithmetic.h"
+#include "cpu/loader.h"
 #include "cpu/objects.h"
 
-#include <dlfcn.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static _Atomic(struct cpu_library *) libraries;
 
-static blas_function find(const struct cpu_library *library, const char *head, const char *name,
-                          const char *tail)
+blas_function cpu_library_function(const struct cpu_library *library, const char *stem)
 {
-    char symbol[64];
-    snprintf(symbol, sizeof symbol, "%s%s%s%s", library->spelling.prefix, head, name, tail);
-    const blas_function function = (blas_function)foreign_symbol(library->handle, symbol);
-    dlerror(); /* a miss of ours is not the program's next error */
-    return function;
+    const struct symbol_name name = name_spell(stem, library->spelling, false);
+    void *function = NULL;
+    for (int i = 0; i < PROVIDER_OBJECTS && !function; i++)
+        function = object_definition(&library->objects[i], name.text, NULL);
+    return (blas_function)function;
 }
 
-/* A dot product of this many elements is valid at either width: 32-bit integers see one element,
-   and 64-bit integers a negative count, which means none. */
-static enum integer_width probe_width(const struct cpu_library *library)
+static struct routine_address find_routine(const struct cpu_library *library, const char *stem)
 {
-    typedef double fortran_dot(const int64_t *, const double *, const int64_t *, const double *,
-                               const int64_t *);
-    typedef double cblas_dot(int64_t, const double *, int64_t, const double *, int64_t);
-    const int64_t count = (int64_t)UINT64_C(0xffffffff00000001);
-    const int64_t step = 1;
-    const double one = 1;
+    for (int i = 0; i < PROVIDER_OBJECTS; i++)
+        for (int is_cblas = 0; is_cblas < 2; is_cblas++) {
+            void *const function = object_definition(
+                &library->objects[i], name_spell(stem, library->spelling, is_cblas).text, NULL);
+            if (function)
+                return (struct routine_address){(blas_function)function, is_cblas};
+        }
+    return (struct routine_address){0};
+}
 
-    if (*library->spelling.suffix)
+static enum integer_width find_width(const struct cpu_library *library)
+{
+    if (*library->spelling->suffix)
         return WIDTH_64;
-    fortran_dot *const fortran = (fortran_dot *)find(library, "", "ddot", "_");
-    cblas_dot *const cblas = fortran ? NULL : (cblas_dot *)find(library, "cblas_", "ddot", "");
-    if (!fortran && !cblas)
-        return WIDTH_UNKNOWN;
-    const double sum =
-        fortran ? fortran(&count, &one, &step, &one, &step) : cblas(count, &one, step, &one, step);
-    return sum == 1 ? WIDTH_32 : sum == 0 ? WIDTH_64 : WIDTH_UNKNOWN;
+    const struct object *const definer = &library->objects[DEFINER];
+    void *const version =
+        object_definition(definer, name_spell("ilaver", library->spelling, false).text, NULL);
+    const struct routine_address dot = find_routine(library, "ddot");
+    if (version && !object_holds(definer, (const void *)dot.function))
+        return width_by_version(version);
+    return dot.function ? width_by_dot((void *)dot.function, dot.is_cblas) : WIDTH_UNKNOWN;
 }
 
-static blas_function find_thread_counter(const struct cpu_library *library)
+static void examine(struct cpu_library *library)
 {
-    static const char *const names[] = {"openblas_get_num_threads", "bli_thread_get_num_threads",
-                                        "MKL_Get_Max_Threads", "mkl_serv_get_max_threads",
-                                        "flexiblas_get_num_threads"};
-    blas_function counter = NULL;
-    for (int i = 0; i < COUNT_OF(names) && !counter; i++)
-        counter = find(library, "", names[i], library->spelling.suffix);
-    return counter;
-}
-
-struct cpu_library *cpu_library_of(void *symbol, struct spelling spelling)
-{
-    char *const path = object_holding(symbol).path;
-    void *const handle = path && *path ? object_open(path) : NULL;
-    struct cpu_library *library = atomic_load(&libraries);
-    for (; library; library = library->next)
-        if (library->handle == handle && strcmp(library->spelling.prefix, spelling.prefix) == 0 &&
-            strcmp(library->spelling.suffix, spelling.suffix) == 0)
-            return library;
-
-    library = handle ? calloc(1, sizeof *library) : NULL;
-    if (!library)
-        return NULL;
-    library->handle = handle;
+    const char *const path = library->objects[DEFINER].path;
+    library->handle = library->objects[DEFINER].map;
     /* The file itself, since libblas.so.3 is a link that users turn from one BLAS to another. */
     library->path = realpath(path, NULL);
     if (!library->path)
-        library->path = path;
-    library->spelling = spelling;
-    library->width = probe_width(library);
-    library->count_threads = (int (*)(void))find_thread_counter(library);
-    /* No lock, as the caller may hold the loader's. A race only lists a library twice. */
-    library->next = atomic_load(&libraries);
-    while (!atomic_compare_exchange_weak(&libraries, &library->next, library))
-        continue;
+        library->path = strdup(path);
+    library->width = find_width(library);
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
+            char stem[16];
+            snprintf(stem, sizeof stem, "%c%s", precision_letter(precision),
+                     routine_names[routine]);
+            library->routines[precision][routine] = find_routine(library, stem);
+        }
+}
+
+static bool is_in_same_place(const struct cpu_library *a, const struct cpu_library *b)
+{
+    return a->spelling == b->spelling && memcmp(a->objects, b->objects, sizeof a->objects) == 0;
+}
+
+/* Another library may have been loaded in the place of one that was closed. */
+static bool is_unchanged(const struct cpu_library *a, const struct cpu_library *b)
+{
+    bool is_same = is_in_same_place(a, b) && a->width == b->width &&
+                   a->count_threads == b->count_threads && strcmp(a->path, b->path) == 0;
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++)
+            is_same &= a->routines[precision][routine].function ==
+                       b->routines[precision][routine].function;
+    return is_same;
+}
+
+/* Records are never freed, so that no call needs a lock to use one. A library that is examined
+   again gets its old record back, and a race only lists it twice. */
+static struct cpu_library *record_of(struct cpu_library *examined)
+{
+    struct cpu_library *library = libraries;
+    while (library && !is_unchanged(library, examined))
+        library = library->next;
+    if (!library && (library = malloc(sizeof *library))) {
+        memcpy(library, examined, sizeof *library);
+        library->next = libraries;
+        while (!atomic_compare_exchange_weak(&libraries, &library->next, library))
+            continue;
+        return library;
+    }
+    free(examined->path);
+    return library;
+}
+
+struct cpu_library *cpu_library_of(const struct provider *provider, const struct spelling *spelling)
+{
+    const uint64_t generation = objects_settled_generation();
+    struct cpu_library sought = {.spelling = spelling,
+                                 .count_threads = (int (*)(void))provider->thread_counter};
+    memcpy(sought.objects, provider->objects, sizeof sought.objects);
+    for (struct cpu_library *library = libraries; library && generation; library = library->next)
+        if (library->generation == generation && is_in_same_place(library, &sought))
+            return library;
+
+    if (!provider->sees_unloading)
+        loader_keep(provider->objects[DEFINER].path);
+    examine(&sought);
+    struct cpu_library *const library = sought.path ? record_of(&sought) : NULL;
+    if (library)
+        library->generation = generation;
     return library;
 }
 
@@ -87,19 +121,9 @@ int cpu_library_threads(const struct cpu_library *library)
     return library->count_threads ? (int)larger(library->count_threads(), 1) : 1;
 }
 
-const struct routine_address *cpu_library_routine(struct cpu_library *library,
+const struct routine_address *cpu_library_routine(const struct cpu_library *library,
                                                   enum precision precision, enum routine routine)
 {
-    struct routine_address *const address = &library->routines[precision][routine];
-    if (address->function)
-        return address;
-    char name[16];
-    snprintf(name, sizeof name, "%c%s", precision_letter(precision), routine_names[routine]);
-    const char *const suffix = library->spelling.suffix;
-    blas_function function = find(library, "", name, *suffix ? "_64_" : "_");
-    if (!function && *suffix)
-        function = find(library, "", name, "_64");
-    address->is_cblas = !function;
-    address->function = function ? function : find(library, "cblas_", name, suffix);
+    const struct routine_address *const address = &library->routines[precision][routine];
     return address->function ? address : NULL;
 }

@@ -1,11 +1,29 @@
 libcore_la_SOURCES += \
     src/cpu/binding.c \
     src/cpu/binding.h \
+    src/cpu/elf.c \
+    src/cpu/elf.h \
     src/cpu/execute.c \
     src/cpu/execute.h \
     src/cpu/execute_cblas.inc \
+    src/cpu/lapack.c \
+    src/cpu/lapack.h \
     src/cpu/library.c \
     src/cpu/library.h \
+    src/cpu/loader.c \
+    src/cpu/loader.h \
+    src/cpu/lookup.c \
+    src/cpu/lookup.h \
+    src/cpu/machine_code.c \
+    src/cpu/machine_code.h \
+    src/cpu/name.c \
+    src/cpu/name.h \
     src/cpu/objects.c \
     src/cpu/objects.h \
-    src/cpu/signatures.h
+    src/cpu/resolve.c \
+    src/cpu/resolve.h \
+    src/cpu/scope.c \
+    src/cpu/scope.h \
+    src/cpu/signatures.h \
+    src/cpu/width.c \
+    src/cpu/width.h

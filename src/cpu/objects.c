@@ -1,111 +1,151 @@
 #include "cpu/objects.h"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <sched.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-void *object_open(const char *path)
+_Atomic uint64_t objects_generation = 1;
+
+/* Counts of threads. The high half is the process that counted, since a forked child inherits the
+   count without the threads. */
+static _Atomic uint64_t closing_threads, unlocked_readers;
+
+static pid_t first_process;
+
+__attribute__((constructor)) static void note_first_process(void)
 {
-    return dlopen(*path ? path : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    first_process = getpid();
 }
 
-static const struct link_map *link_map_of(const char *path)
+static uint32_t count_in(uint64_t counter)
 {
-    void *const handle = object_open(path);
-    struct link_map *map = NULL;
-    if (handle) {
-        dlinfo(handle, RTLD_DI_LINKMAP, &map);
-        dlclose(handle);
-    }
-    return map;
+    return counter >> 32 == (uint64_t)getpid() ? (uint32_t)counter : 0;
 }
 
-static const char *string_table(const struct link_map *map)
+static void count_thread(_Atomic uint64_t *counter, bool is_entering)
 {
-    const ElfW(Dyn) *entry = map->l_ld;
-    while (entry->d_tag != DT_STRTAB)
-        entry++;
-    /* Where the dynamic section is read-only, the loader has not relocated it. */
-    const uintptr_t address = entry->d_un.d_ptr;
-    return (const char *)(address < map->l_addr ? address + map->l_addr : address);
+    uint64_t seen = *counter;
+    uint32_t count;
+    do {
+        count = count_in(seen);
+        count = is_entering ? count + 1 : count - (count > 0);
+    } while (!atomic_compare_exchange_weak(counter, &seen, (uint64_t)getpid() << 32 | count));
 }
 
-/* The loader's list begins with the objects of start-up, which are never unloaded. They end with
-   the last one that any of them needs. */
-static int count_start_up_objects(void)
+void objects_begin_closing(void)
 {
-    const struct link_map *const first = link_map_of("");
-    int count = 1;
-    int index = 0;
-    for (const struct link_map *map = first; index < count; map = map->l_next, index++) {
-        for (const ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
-            if (entry->d_tag != DT_NEEDED)
-                continue;
-            int position = 0;
-            for (const struct link_map *needed = link_map_of(string_table(map) + entry->d_un.d_val);
-                 needed; needed = needed->l_prev)
-                position++;
-            count = position > count ? position : count;
+    count_thread(&closing_threads, true);
+    objects_generation++;
+    while (count_in(unlocked_readers) > 0)
+        sched_yield();
+}
+
+void objects_end_closing(void)
+{
+    objects_generation++;
+    count_thread(&closing_threads, false);
+}
+
+uint64_t objects_settled_generation(void)
+{
+    const uint64_t generation = objects_generation;
+    return count_in(closing_threads) > 0 ? 0 : generation;
+}
+
+struct inspection {
+    void (*inspect)(const struct objects *objects, void *context);
+    void *context;
+    int (*iterate)(int (*callback)(struct dl_phdr_info *, size_t, void *), void *context);
+    struct objects objects;
+    int capacity;
+    const struct link_map *next_map;
+};
+
+static bool is_mapped(uintptr_t address)
+{
+    const uintptr_t page = address - address % getauxval(AT_PAGESZ);
+    return msync((void *)page, 1, MS_ASYNC) == 0;
+}
+
+/* dl_iterate_phdr without its lock. It leaves out an object that a thread of the parent had
+   unmapped, but not yet taken off the list, at the moment of the fork. */
+static int iterate_unlocked(int (*callback)(struct dl_phdr_info *, size_t, void *), void *context)
+{
+    int result = 0;
+    for (const struct link_map *map = _r_debug.r_map; map && !result; map = map->l_next) {
+        struct dl_phdr_info info = {.dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
+        const Elf64_Ehdr *const header = (const Elf64_Ehdr *)map->l_addr;
+        if (!map->l_prev) {
+            info.dlpi_phdr = (const Elf64_Phdr *)getauxval(AT_PHDR);
+            info.dlpi_phnum = (Elf64_Half)getauxval(AT_PHNUM);
+        } else if (is_mapped((uintptr_t)map->l_ld) && is_mapped(map->l_addr) &&
+                   is_mapped(map->l_addr + header->e_phoff)) {
+            info.dlpi_phdr = (const Elf64_Phdr *)(map->l_addr + header->e_phoff);
+            info.dlpi_phnum = header->e_phnum;
         }
+        result = callback(&info, sizeof info, context);
     }
-    return count;
+    return result;
 }
 
-struct object object_of(const struct dl_phdr_info *info)
-{
-    struct object object = {.path = (char *)info->dlpi_name, .begin = UINTPTR_MAX};
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const segment = &info->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD)
-            continue;
-        if (object.end == 0)
-            object.begin = info->dlpi_addr + segment->p_vaddr;
-        object.end = info->dlpi_addr + segment->p_vaddr + segment->p_memsz;
-    }
-    return object;
-}
-
-bool object_holds(const struct object *object, const void *address)
-{
-    return (uintptr_t)address >= object->begin && (uintptr_t)address < object->end;
-}
-
+/* The objects come in the order of the loader's list. */
 static int add_object(struct dl_phdr_info *info, size_t size, void *context)
 {
     (void)size;
-    struct objects *const objects = context;
-    struct object object = object_of(info);
-    object.path = strdup(object.path);
-    struct object *const list =
-        object.path ? reallocarray(objects->list, (size_t)objects->count + 1, sizeof *list) : NULL;
-    if (!list) {
-        free(object.path);
+    struct inspection *const inspection = context;
+    struct objects *const objects = &inspection->objects;
+    if (objects->count == inspection->capacity || !inspection->next_map)
         return 1;
-    }
-    list[objects->count++] = object;
-    objects->list = list;
+    struct object object = object_of(info);
+    object.map = inspection->next_map;
+    inspection->next_map = object.map->l_next;
+    if (object.dynamic == object.map->l_ld)
+        objects->list[objects->count++] = object;
     return 0;
 }
 
-struct objects objects_list(void)
+/* Runs once, as the callback for the first object, so that the list's lock is held throughout. */
+static int list_and_inspect(struct dl_phdr_info *info, size_t size, void *context)
 {
-    static _Atomic int start_up_count;
-    if (!start_up_count)
-        start_up_count = count_start_up_objects();
-
-    struct objects objects = {0};
-    dl_iterate_phdr(add_object, &objects);
-    for (int i = 0; i < objects.count; i++)
-        objects.list[i].from_start_up = i < start_up_count;
-    return objects;
+    (void)info;
+    (void)size;
+    struct inspection *const inspection = context;
+    struct objects *const objects = &inspection->objects;
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next)
+        inspection->capacity++;
+    objects->list = inspection->capacity > 0
+                        ? calloc((size_t)inspection->capacity, sizeof *objects->list)
+                        : NULL;
+    if (objects->list) {
+        inspection->next_map = _r_debug.r_map;
+        inspection->iterate(add_object, inspection);
+        objects->own = objects_find(objects, (const void *)objects_inspect);
+        inspection->inspect(objects, inspection->context);
+    }
+    free(objects->list);
+    return 1;
 }
 
-void objects_free(struct objects *objects)
+/* In a forked child the list's lock may be held for ever, by a thread that stayed in the parent.
+   There we do without it, and keep dlclose waiting instead. A dlclose that is already under way
+   needs that lock itself, so then it is safe to take. */
+void objects_inspect(void (*inspect)(const struct objects *objects, void *context), void *context)
 {
-    for (int i = 0; i < objects->count; i++)
-        free(objects->list[i].path);
-    free(objects->list);
+    struct inspection inspection = {.inspect = inspect, .context = context};
+    if (first_process && getpid() != first_process) {
+        count_thread(&unlocked_readers, true);
+        const bool is_quiet = count_in(closing_threads) == 0;
+        inspection.iterate = iterate_unlocked;
+        if (is_quiet)
+            list_and_inspect(NULL, 0, &inspection);
+        count_thread(&unlocked_readers, false);
+        if (is_quiet)
+            return;
+    }
+    inspection.iterate = dl_iterate_phdr;
+    dl_iterate_phdr(list_and_inspect, &inspection);
 }
 
 int objects_find(const struct objects *objects, const void *address)
@@ -116,36 +156,10 @@ int objects_find(const struct objects *objects, const void *address)
     return -1;
 }
 
-struct search {
-    const void *address;
-    struct object found;
-};
-
-static int is_sought(struct dl_phdr_info *info, size_t size, void *context)
+int objects_find_map(const struct objects *objects, const void *map)
 {
-    (void)size;
-    struct search *const search = context;
-    search->found = object_of(info);
-    return object_holds(&search->found, search->address);
-}
-
-/* dladdr would also walk all of the object's symbols, and a BLAS has thousands. */
-struct object object_holding(const void *address)
-{
-    struct search search = {.address = address};
-    return dl_iterate_phdr(is_sought, &search) ? search.found : (struct object){0};
-}
-
-void *foreign_symbol(void *handle, const char *name)
-{
-    void *const symbol = dlsym(handle, name);
-    const struct object owner = symbol ? object_holding(symbol) : (struct object){0};
-    if (!owner.path)
-        return NULL;
-    void *const owner_handle = object_open(owner.path);
-    const bool is_ours =
-        owner_handle && object_holds(&owner, dlsym(owner_handle, "shuntblas_version"));
-    if (owner_handle)
-        dlclose(owner_handle);
-    return is_ours ? NULL : symbol;
+    for (int i = 0; i < objects->count; i++)
+        if (objects->list[i].map == map)
+            return i;
+    return -1;
 }

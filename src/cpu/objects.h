@@ -1,42 +1,39 @@
-/* The objects that the dynamic loader has mapped. */
+/* The objects that the dynamic loader has mapped.
+
+   dlopen and dlsym wait for a lock that is held while constructors run, and a constructor may wait
+   for a thread that calls BLAS. Nothing here takes that lock. */
 #ifndef SHUNTBLAS_CPU_OBJECTS_H
 #define SHUNTBLAS_CPU_OBJECTS_H
 
-#include <link.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "cpu/elf.h"
 
-struct object {
-    char *path; /* empty for the program itself */
-    uintptr_t begin, end;
-    bool from_start_up;
-};
+#include <stdatomic.h>
 
-/* In the order of loading. */
+/* In the order of loading, which begins with the program. */
 struct objects {
     int count;
     struct object *list;
+    int own; /* the one that holds this code */
 };
 
-struct objects objects_list(void);
-void objects_free(struct objects *objects);
-
-/* For a callback of dl_iterate_phdr. The path is still the loader's. */
-struct object object_of(const struct dl_phdr_info *info);
-
-bool object_holds(const struct object *object, const void *address);
+/* No object is unloaded while `inspect` runs, so it must be brief and wait for nothing. It is not
+   called if memory is short. */
+void objects_inspect(void (*inspect)(const struct objects *objects, void *context), void *context);
 
 /* The index of the object that holds an address, or -1. */
 int objects_find(const struct objects *objects, const void *address);
 
-/* Its path is the loader's, and lasts while the object is loaded. It is NULL if there is none. */
-struct object object_holding(const void *address);
+/* The index of the object with this record of the loader's, or -1. The record is not read. */
+int objects_find_map(const struct objects *objects, const void *map);
 
-/* A handle that keeps the object loaded until it is closed, or NULL if it is gone. */
-void *object_open(const char *path);
+/* These bracket each dlclose. */
+void objects_begin_closing(void);
+void objects_end_closing(void);
 
-/* What `name` means in a library and its dependencies, unless that is an entry point of this or
-   another copy of shuntblas. */
-void *foreign_symbol(void *handle, const char *name);
+/* Changes whenever an object may have been unloaded. It is never 0. */
+extern _Atomic uint64_t objects_generation __attribute__((visibility("hidden")));
+
+/* The generation for which what is found from now on holds: 0 while a dlclose is under way. */
+uint64_t objects_settled_generation(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "opencl/host_state.h"
 
 #include "base/thread.h"
-#include "cpu/objects.h"
+#include "cpu/elf.h"
 
 #include <link.h>
 #include <pthread.h>

@@ -8,9 +8,8 @@
 
 struct cpu_library *machine_cpu_blas(void)
 {
-    static struct symbol symbol = {.name = "dgemm_", .spelling = {"", ""}};
-    const struct binding *const binding = binding_search(&symbol, __builtin_return_address(0));
-    return binding ? binding->library : NULL;
+    const struct binding *const binding = binding_search("dgemm_", NULL, false);
+    return binding ? binding->to.library : NULL;
 }
 
 struct cpu_library *machine_require_cpu_blas(void)

@@ -2,14 +2,9 @@
 #ifndef SHUNTBLAS_ABI_LINK_FORWARD_H
 #define SHUNTBLAS_ABI_LINK_FORWARD_H
 
-#include "abi/visit.h"
-
-#define PLAIN_SYMBOL(text)                                                                         \
-    {                                                                                              \
-        .name = (text), .spelling.prefix = "", .spelling.suffix = ""                               \
-    }
+#include "abi/entry.h"
 
 /* The namesake of `stub` in the CPU BLAS of the stub's caller. */
-#define TARGET(stub, symbol) ((__typeof__(&(stub)))binding_for(symbol, CALLER)->function)
+#define TARGET(stub) ((__typeof__(&(stub)))binding_for(#stub, CALLER, false)->to.function)
 
 #endif

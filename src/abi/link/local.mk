@@ -6,7 +6,7 @@ EXTRA_DIST += src/abi/link/stubs.awk src/abi/link/forwarded.txt src/abi/link/lin
 CLEANFILES += src/abi/link/stubs.c
 
 lib_LTLIBRARIES += libshuntcblas.la
-libshuntcblas_la_SOURCES = src/abi/link/forward.h src/abi/link/xerbla.c
+libshuntcblas_la_SOURCES = src/abi/link/forward.h src/abi/link/extensions.c
 nodist_libshuntcblas_la_SOURCES = src/abi/link/stubs.c
 libshuntcblas_la_CFLAGS = $(library_cflags)
 libshuntcblas_la_LIBADD = libentry.la libcore.la

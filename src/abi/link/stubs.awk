@@ -13,8 +13,7 @@ function write_stub(result, name, parameters,    arguments) {
     gsub(/[^ ,][^,]*[ *]/, "", arguments)
     printf "\nEXPORT %s cblas_%s(%s);\n", result, name, parameters
     printf "%s cblas_%s(%s)\n{\n", result, name, parameters
-    printf "    static struct symbol symbol = PLAIN_SYMBOL(\"cblas_%s\");\n", name
-    printf "    %sTARGET(cblas_%s, &symbol)(%s);\n}\n", result == "void" ? "" : "return ", name,
+    printf "    %sTARGET(cblas_%s)(%s);\n}\n", result == "void" ? "" : "return ", name,
         arguments
 }
 

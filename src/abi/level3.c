@@ -1,13 +1,21 @@
-#include "abi/visit.h"
+#include "abi/level3.h"
 
-static bool is_wide(const struct visit *visit)
-{
-    return visit->binding->library && visit->binding->library->width == WIDTH_64;
-}
+#include "base/arithmetic.h"
+#include "cpu/execute.h"
 
-static int64_t cblas_integer(const struct visit *visit, blas_integer value)
+/* A stand-in of the other width gets the arguments anew, in a form that serves both widths. */
+static bool finishes(struct entry *entry, const struct arguments *x, bool is_cblas)
 {
-    return is_wide(visit) ? value : (int32_t)value;
+    const struct resolution *const to = &entry->binding->to;
+    if (route_blas(x, to->library, is_cblas, &entry->routed))
+        return true;
+    if (!to->needs_conversion)
+        return false;
+    const int64_t integers[] = {x->m, x->n, x->k, x->lda, x->ldb, x->ldc};
+    entry_check_integers(entry->binding, integers, COUNT_OF(integers));
+    cpu_call(&(struct routine_address){entry_forward(entry), is_cblas}, x);
+    entry_end(entry);
+    return true;
 }
 
 static char cblas_letter(int value, int first, const char *letters)
@@ -16,8 +24,8 @@ static char cblas_letter(int value, int first, const char *letters)
                                                                          : '?');
 }
 
-bool visit_cblas(struct visit *visit, enum routine routine, enum precision precision,
-                 const struct cblas_arguments *given)
+bool entry_finishes_cblas(struct entry *entry, enum routine routine, enum precision precision,
+                          const struct cblas_arguments *given)
 {
     struct arguments arguments = {
         .routine = routine,
@@ -28,12 +36,12 @@ bool visit_cblas(struct visit *visit, enum routine routine, enum precision preci
         .trans_a = cblas_letter(given->trans_a, CBLAS_FIRST_TRANS, TRANS_LETTERS),
         .trans_b = cblas_letter(given->trans_b, CBLAS_FIRST_TRANS, TRANS_LETTERS),
         .diag = cblas_letter(given->diag, CBLAS_FIRST_DIAG, DIAG_LETTERS),
-        .m = cblas_integer(visit, given->m),
-        .n = cblas_integer(visit, given->n),
-        .k = cblas_integer(visit, given->k),
-        .lda = cblas_integer(visit, given->lda),
-        .ldb = cblas_integer(visit, given->ldb),
-        .ldc = cblas_integer(visit, given->ldc),
+        .m = cblas_integer(entry->binding, given->m),
+        .n = cblas_integer(entry->binding, given->n),
+        .k = cblas_integer(entry->binding, given->k),
+        .lda = cblas_integer(entry->binding, given->lda),
+        .ldb = cblas_integer(entry->binding, given->ldb),
+        .ldc = cblas_integer(entry->binding, given->ldc),
         .alpha = given->alpha,
         .beta = given->beta,
         .a = given->a,
@@ -42,15 +50,7 @@ bool visit_cblas(struct visit *visit, enum routine routine, enum precision preci
     /* Every routine has one of these flags, so spoiling both passes a bad layout on as invalid. */
     if (given->layout != CBLAS_ROW_MAJOR && given->layout != CBLAS_COLUMN_MAJOR)
         arguments.uplo = arguments.trans_a = '?';
-    return route_blas(&arguments, visit->binding->library, true, &visit->routed);
-}
-
-static int64_t fortran_integer(const struct visit *visit, const void *integer)
-{
-    int64_t value = integer ? (int32_t)low_half(integer) : 0;
-    if (integer && is_wide(visit))
-        memcpy(&value, integer, sizeof value);
-    return value;
+    return finishes(entry, &arguments, true);
 }
 
 static char fortran_letter(const char *flag)
@@ -58,8 +58,8 @@ static char fortran_letter(const char *flag)
     return (char)(!flag ? '?' : *flag >= 'a' && *flag <= 'z' ? *flag - 'a' + 'A' : *flag);
 }
 
-bool visit_fortran(struct visit *visit, enum routine routine, enum precision precision,
-                   const struct fortran_arguments *given)
+bool entry_finishes_fortran(struct entry *entry, enum routine routine, enum precision precision,
+                            const struct fortran_arguments *given)
 {
     const struct arguments arguments = {.routine = routine,
                                         .precision = precision,
@@ -68,16 +68,16 @@ bool visit_fortran(struct visit *visit, enum routine routine, enum precision pre
                                         .trans_a = fortran_letter(given->trans_a),
                                         .trans_b = fortran_letter(given->trans_b),
                                         .diag = fortran_letter(given->diag),
-                                        .m = fortran_integer(visit, given->m),
-                                        .n = fortran_integer(visit, given->n),
-                                        .k = fortran_integer(visit, given->k),
-                                        .lda = fortran_integer(visit, given->lda),
-                                        .ldb = fortran_integer(visit, given->ldb),
-                                        .ldc = fortran_integer(visit, given->ldc),
+                                        .m = fortran_integer(entry->binding, given->m),
+                                        .n = fortran_integer(entry->binding, given->n),
+                                        .k = fortran_integer(entry->binding, given->k),
+                                        .lda = fortran_integer(entry->binding, given->lda),
+                                        .ldb = fortran_integer(entry->binding, given->ldb),
+                                        .ldc = fortran_integer(entry->binding, given->ldc),
                                         .alpha = given->alpha,
                                         .beta = given->beta,
                                         .a = given->a,
                                         .b = given->b,
                                         .c = given->c};
-    return route_blas(&arguments, visit->binding->library, false, &visit->routed);
+    return finishes(entry, &arguments, false);
 }
