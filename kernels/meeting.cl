@@ -25,11 +25,14 @@
    After a timeout the steps run on with wrong values, and the host discards the job. So an index
    that comes from another group must be clamped. */
 
-/* A matrix whose elements are all smaller than this is left to the CPU. */
+/* A matrix whose elements are all smaller than LEAST_SCALE is left to the CPU. So is a pivot
+   below LEAST_PIVOT, whose quotients could lose digits to underflow. */
 #if DOUBLE_PRECISION
 #define LEAST_SCALE 0x1p-459
+#define LEAST_PIVOT 0x1p-969
 #else
 #define LEAST_SCALE 0x1p-40f
+#define LEAST_PIVOT 0x1p-102f
 #endif
 
 /* A job's two words: the arrivals at its meetings, and whether the CPU must take the call. */
@@ -73,6 +76,54 @@ void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
+
+/* A kernel whose groups only trade a few values can post them in place of meeting, which takes half
+   the time. Each 32 bits travel in one ulong with a tag, so they need no fence. The tag must differ
+   from what the place held before, as the step's number does in places that start as zeros. Every
+   group must wait for every other in each step, and a global barrier must stand between a post and
+   a wait for it in the same group. The host launches such a kernel with meeting_launch_posting.
+
+   This defines post_NAME(place, value, tag) and await_NAME(place, tag, PASS_MATRIX(status)). */
+#define WORDS_OF(type) ((int)sizeof(type) / 4)
+#define POSTS_OF(name, type)                                                                       \
+    typedef union {                                                                                \
+        type value;                                                                                \
+        uint words[WORDS_OF(type)];                                                                \
+    } name##_words;                                                                                \
+                                                                                                   \
+    void post_##name(global volatile ulong *place, type value, uint tag)                           \
+    {                                                                                              \
+        name##_words post;                                                                         \
+        post.value = value;                                                                        \
+        UNROLL                                                                                     \
+        for (int i = 0; i < WORDS_OF(type); i++)                                                   \
+            place[i] = (ulong)tag << 32 | post.words[i];                                           \
+    }                                                                                              \
+                                                                                                   \
+    type await_##name(global volatile ulong *place, uint tag, STATUS)                              \
+    {                                                                                              \
+        name##_words post;                                                                         \
+        for (int turn = 1;; turn++) {                                                              \
+            uint mismatch = 0;                                                                     \
+            UNROLL                                                                                 \
+            for (int i = 0; i < WORDS_OF(type); i++) {                                             \
+                const ulong word = place[i];                                                       \
+                post.words[i] = (uint)word;                                                        \
+                mismatch |= (uint)(word >> 32) ^ tag;                                              \
+            }                                                                                      \
+            if (!mismatch || gives_up(&AT(status, 0, 0), turn))                                    \
+                return post.value;                                                                 \
+        }                                                                                          \
+    }
+
+bool gives_up(global volatile uint *arrived, int turn)
+{
+    if (turn == MOST_TURNS)
+        atomic_or(arrived, TIMED_OUT);
+    return turn % 32 == 0 && *arrived & TIMED_OUT;
+}
+
+POSTS_OF(element, element)
 
 #if PTX
 #define WARP 32

@@ -5,6 +5,8 @@
 #include "lapack/meeting.h"
 #include "lapack/screen.h"
 
+#include <float.h>
+
 /* The words of STATUS in meeting.cl. */
 struct status {
     uint32_t arrivals, is_unusual;
@@ -29,13 +31,11 @@ struct strip {
     struct device_matrix device;
 };
 
-/* Sixteen strips move a sixteenth more than the triangle. A small strip would cost more than it
-   saves. */
+/* Kernels can start on the first strips while later ones move, and sixteen strips move only a
+   sixteenth more than a triangle. */
 static int64_t strip_width(const struct job *job, const struct view *view)
 {
-    const int64_t cols = range_length(view->cols);
-    return view->stored == WHOLE ? larger(cols, 1)
-                                 : round_up(divide_up(larger(cols, 1), 16), job->choice.block);
+    return round_up(divide_up(larger(range_length(view->cols), 1), 16), job->choice.block);
 }
 
 static struct strip strip_at(struct view host, struct device_matrix matrix, int64_t col,
@@ -93,10 +93,11 @@ void job_download(struct job *job, struct view to, struct device_matrix from)
     for (int i = 0; i < job->backup_count; i++)
         backup_finish(job->backups[i]);
     job->has_downloads = true;
+    static const struct merge_rule copy_if_finite = {.alpha = {1, 0}, .screen = {.most = DBL_MAX}};
     const int64_t width = strip_width(job, &to);
     for (int64_t col = 0; col < from.cols; col += width) {
         const struct strip strip = strip_at(to, from, col, width);
-        device_download(job->device, strip.host, strip.device);
+        device_merge(job->device, strip.host, strip.device, &copy_if_finite);
     }
 }
 

@@ -42,7 +42,8 @@ void job_set_aside(struct job *job, struct view array);
    unusual value or a meeting timed out. Returns whether the job is still going. */
 bool job_check(struct job *job);
 
-/* Writes the stored elements of `to`, after job_check and once all inputs are set aside. */
+/* Writes the stored elements of `to`, after job_check and once all inputs are set aside. An Inf or
+   a NaN among them declines the job. */
 void job_download(struct job *job, struct view to, struct device_matrix from);
 
 /* Ends the device's job, after job_check. Unless it is done, puts back what was set aside. */

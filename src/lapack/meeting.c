@@ -54,3 +54,12 @@ void meeting_launch(struct job *job, const struct module *module, enum precision
         job->arrivals += groups > 1 ? groups * (at_once - 1) : 0;
     }
 }
+
+void meeting_launch_posting(struct job *job, const struct module *module, enum precision precision,
+                            const char *kernel, int64_t groups, int64_t steps,
+                            const struct kernel_argument *arguments)
+{
+    const int64_t arrivals = job->arrivals;
+    meeting_launch(job, module, precision, kernel, groups, steps, arguments);
+    job->arrivals = arrivals;
+}

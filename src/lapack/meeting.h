@@ -15,6 +15,11 @@ void meeting_launch(struct job *job, const struct module *module, enum precision
                     const char *kernel, int64_t groups, int64_t steps,
                     const struct kernel_argument *arguments);
 
+/* The same for a kernel whose groups wait for each other's posts, and never meet. */
+void meeting_launch_posting(struct job *job, const struct module *module, enum precision precision,
+                            const char *kernel, int64_t groups, int64_t steps,
+                            const struct kernel_argument *arguments);
+
 /* The argument for a parameter STATUS of any other kernel. */
 struct kernel_argument meeting_status(struct job *job);
 

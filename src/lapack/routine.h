@@ -11,6 +11,9 @@ struct lapack_call {
     void *const *arguments; /* as they came, without the lengths of the strings */
     bool has_wide_integers;
     struct cpu_library *library; /* the caller's own, which defines the routine */
+    /* May be NULL. Where `run` has the CPU finish what the device began, and so reports
+       OUTCOME_DONE, it stores the device's own outcome here. */
+    enum outcome *setback;
 };
 
 /* What a call costs, in terms that the cost models can price. Operations are real ones. */
@@ -33,7 +36,8 @@ struct lapack_routine {
     /* Builds and checks all the kernels that the routine may need. Returns whether they work. */
     bool (*prepare)(struct device *device, enum precision precision);
     /* For a described call on a prepared device. Unless the outcome is OUTCOME_DONE, the caller's
-       arrays are as they came, and the call is forwarded. */
+       arrays are as they came, and the call is forwarded. The device set's lock must be held; it is
+       let go while the CPU's LAPACK finishes a part of the call. */
     enum outcome (*run)(struct device *device, const struct lapack_call *call);
 };
 

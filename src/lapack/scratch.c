@@ -1,6 +1,7 @@
 #include "lapack/scratch.h"
 
 #include "base/arithmetic.h"
+#include "base/node.h"
 #include "base/thread.h"
 
 #include <sys/mman.h>
@@ -70,7 +71,7 @@ static struct scratch *take_spare(int64_t size)
 struct scratch *scratch_take(int64_t bytes)
 {
     const int64_t size = round_up(bytes + (int64_t)sizeof(struct scratch), 2 * MIB);
-    if (size / getpagesize() > sysconf(_SC_PHYS_PAGES) / 4)
+    if (size > node_memory_bytes() / 4)
         return NULL;
     struct scratch *scratch = take_spare(size);
     if (scratch)

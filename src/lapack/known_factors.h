@@ -1,0 +1,19 @@
+/* Checks newly built factorisation kernels on a product of known triangular factors. */
+#ifndef SHUNTBLAS_LAPACK_KNOWN_FACTORS_H
+#define SHUNTBLAS_LAPACK_KNOWN_FACTORS_H
+
+#include "lapack/job.h"
+
+struct known_factors {
+    enum precision precision;
+    int64_t rows, cols;
+    int64_t rank;      /* the columns of L, and the rows of U */
+    bool is_hermitian; /* U is L's adjoint; otherwise L has a unit diagonal, and rows are shuffled */
+    /* Must leave L, and U unless the product is Hermitian, in place of the product. */
+    void (*factor)(struct job *job, struct device_matrix a);
+};
+
+/* Runs a job of its own. OUTCOME_DECLINED means a wrong result. */
+enum outcome known_factors_check(struct device *device, const struct known_factors *known);
+
+#endif
