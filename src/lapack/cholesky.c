@@ -36,8 +36,7 @@ static void factor_lower(struct job *job, struct device_matrix a, bool is_leadin
         if (is_first)
             job_check(job);
         substitute(job->device, RIGHT, UPPER, TRIANGULAR, device_adjoint(diagonal), below);
-        add_lower_product(job->device, -1, below,
-                          device_adjoint(below),
+        add_lower_product(job->device, -1, below, device_adjoint(below),
                           device_block(a, next, next, a.rows - next, a.cols - next));
         j = next;
     }

@@ -86,19 +86,38 @@ bool job_check(struct job *job)
     return device_is_going(job->device);
 }
 
-void job_download(struct job *job, struct view to, struct device_matrix from)
+static void download(struct job *job, struct view to, struct device_matrix from,
+                     struct screen screen)
 {
     if (!job_check(job))
         return;
     for (int i = 0; i < job->backup_count; i++)
         backup_finish(job->backups[i]);
+    if (!job->has_downloads)
+        job->earlier_columns = device_merged_columns(job->device);
     job->has_downloads = true;
-    static const struct merge_rule copy_if_finite = {.alpha = {1, 0}, .screen = {.most = DBL_MAX}};
+    const struct merge_rule rule = {
+        .alpha = SCALAR_ONE, .screen = screen, .streaming = device_should_stream(&to)};
     const int64_t width = strip_width(job, &to);
     for (int64_t col = 0; col < from.cols; col += width) {
         const struct strip strip = strip_at(to, from, col, width);
-        device_merge(job->device, strip.host, strip.device, &copy_if_finite);
+        device_merge(job->device, strip.host, strip.device, &rule);
     }
+}
+
+void job_download(struct job *job, struct view to, struct device_matrix from)
+{
+    download(job, to, from, (struct screen){.most = DBL_MAX});
+}
+
+void job_download_finite(struct job *job, struct view to, struct device_matrix from)
+{
+    download(job, to, from, (struct screen){0});
+}
+
+int64_t job_columns(const struct job *job)
+{
+    return job->has_downloads ? device_merged_columns(job->device) - job->earlier_columns : 0;
 }
 
 enum outcome job_end(struct job *job)

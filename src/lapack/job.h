@@ -23,6 +23,7 @@ struct job {
     int64_t arrivals;            /* of work-groups at meetings, in all launches so far */
     bool is_checked;             /* whether `status` was read after the last launch that has it */
     bool is_short_of_memory, has_downloads;
+    int64_t earlier_columns; /* what device_read had merged before the first download */
     int backup_count;
     struct backup *backups[MOST_BACKUPS];
 };
@@ -45,6 +46,12 @@ bool job_check(struct job *job);
 /* Writes the stored elements of `to`, after job_check and once all inputs are set aside. An Inf or
    a NaN among them declines the job. */
 void job_download(struct job *job, struct view to, struct device_matrix from);
+
+/* The same, a little faster, for a matrix that is known to be finite. */
+void job_download_finite(struct job *job, struct view to, struct device_matrix from);
+
+/* After job_end: how many columns those two have written, over all downloads in order. */
+int64_t job_columns(const struct job *job);
 
 /* Ends the device's job, after job_check. Unless it is done, puts back what was set aside. */
 enum outcome job_end(struct job *job);
