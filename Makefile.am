@@ -22,6 +22,7 @@ include bench/local.mk
 include examples/local.mk
 include tests/local.mk
 include tests/harm/local.mk
+include tests/lapack/local.mk
 include tests/tool/local.mk
 include tests/unit/local.mk
 

@@ -1,0 +1,14 @@
+# The rig is for the tests of all LAPACK routines.
+check_LTLIBRARIES += tests/lapack/librig.la
+tests_lapack_librig_la_SOURCES = tests/lapack/rig.c tests/lapack/rig.h
+lapack_rig = tests/lapack/librig.la tests/libsupport.la
+EXTRA_DIST += tests/lapack/lapack.sh
+
+check_LTLIBRARIES += tests/lapack/libsystem.la
+tests_lapack_libsystem_la_SOURCES = tests/lapack/system.c tests/lapack/system.h \
+	tests/lapack/verdict.c
+check_PROGRAMS += tests/lapack/residuals tests/lapack/unusual
+tests_lapack_residuals_LDADD = tests/lapack/libsystem.la $(lapack_rig)
+tests_lapack_residuals_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_unusual_LDADD = tests/lapack/libsystem.la $(lapack_rig)
+tests_lapack_unusual_LDFLAGS = $(AS_BLAS_PROGRAM)
