@@ -27,3 +27,19 @@ reflector make_reflector(element alpha, real squares)
     made.scale = divided(from_real(1), gap);
     return made;
 }
+
+bool is_exactly_zero(element value)
+{
+#if COMPLEX
+    return value.x == 0 && value.y == 0;
+#else
+    return value == 0;
+#endif
+}
+
+/* An element on the diagonal of a block reflector's inverse T. Where tau is zero the vector is too,
+   and any number will do. */
+element inverse_of_tau(element tau)
+{
+    return is_exactly_zero(tau) ? from_real(1) : divided(from_real(1), tau);
+}
