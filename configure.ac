@@ -40,13 +40,17 @@ AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [:],
 AS_IF([test -n "$missing_for_tests"],
   [AC_MSG_WARN(['make check' also needs (by their Debian names):$missing_for_tests])])
 
-dnl 'shuntblas run' finds the library relative to itself, so that an installed tree can be moved.
-bindir_to_libdir=$(
+dnl The command and the library find each other relative to themselves, so that an installed tree
+dnl can be moved.
+way_between() (
   test "$prefix" = NONE && prefix=$ac_default_prefix
   test "$exec_prefix" = NONE && exec_prefix=$prefix
   eval "exec_prefix=\"$exec_prefix\""
-  eval "realpath -ms --relative-to=\"$bindir\" \"$libdir\"")
-AC_DEFINE_UNQUOTED([BINDIR_TO_LIBDIR], ["$bindir_to_libdir"], [The way from bindir to libdir.])
+  eval "realpath -ms --relative-to=\"$1\" \"$2\"")
+AC_DEFINE_UNQUOTED([BINDIR_TO_LIBDIR], ["$(way_between "$bindir" "$libdir")"],
+  [The way from bindir to libdir.])
+AC_DEFINE_UNQUOTED([LIBDIR_TO_BINDIR], ["$(way_between "$libdir" "$bindir")"],
+  [The way from libdir to bindir.])
 
 AC_CONFIG_FILES([Makefile shuntcblas.pc:src/abi/link/shuntcblas.pc.in])
 AC_OUTPUT

@@ -1,8 +1,6 @@
-/* What every kernel shares. A program is this file, a family's file, pack.cl, direct.cl,
-   sum.cl and solve.cl, built for one precision.
+/* What the level-3 kernels share. Their program is element.cl, this file, a family's file, pack.cl,
+   direct.cl, sum.cl and solve.cl.
 
-   DOUBLE_PRECISION  1 for double, 0 for float
-   COMPLEX           1 if elements are pairs of reals
    PACKED_DOUBLE     1 if packed reals are doubles, whatever the precision
    TILE_ROWS         rows of the output that a work-group multiplies; TILE_COLS likewise
    DEPTH_STEP        how far k advances in one turn of a multiply kernel's loop
@@ -13,27 +11,14 @@
        | re a  -im a |   | re b |   | re ab |
        | im a   re a | x | im b | = | im ab |
 
-   The result is the complex matrix as BLAS stores it, and no operation is wasted.
+   The result is the complex matrix as BLAS stores it, and no operation is wasted. */
 
-   Indices are 32 bits wide: the host keeps each buffer under 2^31 reals. */
-
-#if DOUBLE_PRECISION || PACKED_DOUBLE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#if DOUBLE_PRECISION
-#define REAL double
-#else
-#define REAL float
-#endif
 #if PACKED_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define PACKED double
 #else
 #define PACKED REAL
 #endif
-
-#define JOIN_NOW(a, b) a##b
-#define JOIN(a, b) JOIN_NOW(a, b)
 
 /* OpenCL has no vectors of one element; this lets a width of 1 be spelled like any other. */
 typedef PACKED JOIN(PACKED, 1);
@@ -45,60 +30,35 @@ typedef PACKED JOIN(PACKED, 1);
         PACKED parts[width];                                                                       \
     }
 
-typedef REAL real;
-typedef JOIN(REAL, 2) real2;
 typedef PACKED packed;
-
-#define UNROLL _Pragma("unroll")
-#define GROUP_OF(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 
 enum { LEFT, RIGHT };
 
+element scaled(element value, real2 factor)
+{
 #if COMPLEX
-typedef real2 element;
-
-element times(element a, element b)
-{
-    return (element)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
-}
-
-/* A real factor multiplies each part by itself, so its zero imaginary part never meets an Inf. */
-element scaled(element value, real2 factor)
-{
-    return factor.y == 0 ? value * factor.x : times(value, factor);
-}
-#else
-typedef real element;
-
-element times(element a, element b)
-{
-    return a * b;
-}
-
-element scaled(element value, real2 factor)
-{
+    /* A real factor multiplies each part by itself, so its zero imaginary part never meets an Inf. */
+    if (factor.y != 0)
+        return times(value, factor);
+#endif
     return value * factor.x;
 }
-#endif
 
-/* A piece of a factor as it was uploaded: `rows` x `depth` elements. */
-#define SOURCE_PARAMETERS(name)                                                                    \
-    global const element *restrict name, int name##_rows, int name##_depth, int name##_row_stride, \
-        int name##_depth_stride, int name##_conjugated, real2 name##_scale
-#define SOURCE(name)                                                                               \
-    name, name##_rows, name##_depth, name##_row_stride, name##_depth_stride, name##_conjugated,    \
-        name##_scale
+/* A piece of a factor that is not packed: `rows` x `depth` elements, from element `first` on. */
+#define SOURCE_PARAMETERS(name) \
+    global const element *restrict name, int name##_first, int name##_rows, int name##_depth, \
+        int name##_row_stride, int name##_depth_stride, int name##_conjugated, real2 name##_scale
+#define SOURCE(name) \
+    name, name##_first, name##_rows, name##_depth, name##_row_stride, name##_depth_stride, \
+        name##_conjugated, name##_scale
 
 /* Zero outside the piece. */
 element source_element(SOURCE_PARAMETERS(source), int row, int k)
 {
     if (row >= source_rows || k >= source_depth)
         return (element)(0);
-    element value = source[row * source_row_stride + k * source_depth_stride];
-#if COMPLEX
-    value = scaled((element)(value.x, source_conjugated ? -value.y : value.y), source_scale);
-#endif
-    return value;
+    const element value = source[source_first + row * source_row_stride + k * source_depth_stride];
+    return scaled(source_conjugated ? conjugate(value) : value, source_scale);
 }
 
 /* As source_element, with `row` and `k` counted in the real product. */
@@ -114,14 +74,30 @@ real source_real(SOURCE_PARAMETERS(source), int side, int row, int k)
 #endif
 }
 
-/* A dense column-major block of the product. The launch's second dimension splits the depth into
-   slices, each of which writes a plane of its own. The first slice starts from a block of
-   `earlier`, which may be the output itself; a stride of 0 means that there is none. */
-#define OUTPUT_PARAMETERS                                                                          \
-    global real *output, int rows, int cols, global const real *earlier, int earlier_first,        \
-        int earlier_stride, int depth_begin, int depth_end, int slice_depth
-#define OUTPUT                                                                                     \
-    output, rows, cols, earlier, earlier_first, earlier_stride, depth_begin, depth_end, slice_depth
+/* A block of `rows` x `cols` reals, of which only `triangle` is touched. Its first row meets the
+   diagonal in column `diagonal`. */
+#define BLOCK_PARAMETERS MATRIX(real, output), int rows, int cols, int triangle, int diagonal
+#define BLOCK PASS_MATRIX(output), rows, cols, triangle, diagonal
+
+/* The launch's second dimension splits the depth into slices, each of which writes a plane of its
+   own. The first slice starts from beta times `earlier`, which may be the output itself. */
+#define OUTPUT_PARAMETERS \
+    BLOCK_PARAMETERS, MATRIX(const real, earlier), real beta, int depth_begin, int depth_end, int slice_depth
+#define OUTPUT BLOCK, PASS_MATRIX(earlier), beta, depth_begin, depth_end, slice_depth
+
+/* The columns that a row of the block has in its triangle. */
+int2 stored_columns(BLOCK_PARAMETERS, int row)
+{
+    const int on_diagonal = (row >> COMPLEX) + diagonal;
+    return (int2)(triangle == UPPER ? on_diagonal : 0,
+                  row >= rows ? 0 : triangle == LOWER ? min(on_diagonal + 1, cols) : cols);
+}
+
+bool is_stored(BLOCK_PARAMETERS, int row, int col)
+{
+    const int2 columns = stored_columns(BLOCK, row);
+    return col >= columns.x && col < columns.y;
+}
 
 /* A work-group's part of a launch. */
 typedef struct {
@@ -140,7 +116,11 @@ assignment assign(OUTPUT_PARAMETERS, int tile_rows, int tile_cols)
     mine.row = first_row + in_band % band_rows;
     mine.col = in_band / band_rows;
     mine.begin = depth_begin + (int)get_group_id(1) * slice_depth;
-    mine.end = min(mine.begin + slice_depth, depth_end);
+    const int top = mine.row * tile_rows;
+    const bool is_empty =
+        stored_columns(BLOCK, top).x >= (mine.col + 1) * tile_cols ||
+        stored_columns(BLOCK, min(top + tile_rows, rows) - 1).y <= mine.col * tile_cols;
+    mine.end = is_empty ? mine.begin : min(mine.begin + slice_depth, depth_end);
     return mine;
 }
 
@@ -152,15 +132,14 @@ bool is_outside(OUTPUT_PARAMETERS, int row, int col)
 
 packed initial_sum(OUTPUT_PARAMETERS, int row, int col)
 {
-    const bool is_there =
-        earlier_stride != 0 && get_group_id(1) == 0 && !is_outside(OUTPUT, row, col);
-    return is_there ? earlier[earlier_first + col * earlier_stride + row] : 0;
+    const bool is_there = beta != 0 && get_group_id(1) == 0 && is_stored(BLOCK, row, col);
+    return (packed)beta * (is_there ? AT(earlier, row, col) : 0);
 }
 
 void store_sum(OUTPUT_PARAMETERS, int row, int col, packed sum)
 {
-    if (!is_outside(OUTPUT, row, col))
-        output[((int)get_group_id(1) * cols + col) * rows + row] = (real)sum;
+    if (is_stored(BLOCK, row, col))
+        AT(output, row, (int)get_group_id(1) * cols + col) = (real)sum;
 }
 
 /* A packed factor is a list of tiles, each `pitch` deep. A launch starts at tile `first`. */

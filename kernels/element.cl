@@ -21,6 +21,9 @@
 typedef REAL real;
 typedef JOIN(REAL, 2) real2;
 
+/* As enum triangle in the host's code. */
+enum { WHOLE, LOWER, UPPER };
+
 /* The parameters that the host passes for a device matrix whose elements have the given type. */
 #define MATRIX(type, name) global type *name, int name##_first, int name##_stride
 /* Passes such a matrix on to a function. */

@@ -8,7 +8,7 @@
 typedef JOIN(PACKED, WIDTH) native_vector;
 
 /* The start comes from the host and the result is stored, so the compiler cannot drop any work. */
-kernel void multiply_add(global packed *results, float start)
+kernel void multiply_add(global packed *results, real start)
 {
     const native_vector factor = (native_vector)(start);
     native_vector sums[CHAINS];
@@ -31,7 +31,7 @@ kernel void multiply_add(global packed *results, float start)
 }
 
 #ifdef WARP
-kernel void multiply_add_fragments(global double *results, float start)
+kernel void multiply_add_fragments(global double *results, real start)
 {
     const double2 factors = (double2)(start * get_local_id(0), start);
     double sums[CHAINS][4];
@@ -52,7 +52,7 @@ kernel void multiply_add_fragments(global double *results, float start)
 #endif
 
 /* From the buffer's first half to its second. */
-kernel void copy_half(global uint4 *buffer, float unused)
+kernel void copy_half(global uint4 *buffer, real unused)
 {
     buffer[get_global_size(0) + get_global_id(0)] = buffer[get_global_id(0)];
 }

@@ -3,25 +3,8 @@
    SOLVE_ROWS  the block's largest order; each work-item holds one row
    SOLVE_COLS  right-hand sides that each work-group solves together
 
-   The right-hand sides are the rows of their source, and `output` has the same strides. */
-
-#if COMPLEX
-/* Smith's method, which does not overflow by squaring the divisor. */
-element divided(element a, element b)
-{
-    if (fabs(b.x) < fabs(b.y)) {
-        a = (element)(a.y, -a.x);
-        b = (element)(b.y, -b.x);
-    }
-    const real ratio = b.y / b.x;
-    return (element)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);
-}
-#else
-element divided(element a, element b)
-{
-    return a / b;
-}
-#endif
+   The right-hand sides are the rows of `given`, or its columns if it is transposed. `output` is laid
+   out likewise, and may be the same matrix. */
 
 /* Rows that are solved between one pair of barriers. More would take long to compile. */
 #define LONGEST_STRIDE (COMPLEX ? 4 : 8)
@@ -59,9 +42,12 @@ void substitute(local element corner[STRIDE][STRIDE], int is_unit,
     }
 }
 
-kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), SOURCE_PARAMETERS(given),
-                                       global element *output, int output_is_zero, real2 alpha,
-                                       int is_lower, int is_unit)
+#define ENTRY(matrix, j) \
+    AT(matrix, is_transposed ? row : first + j, is_transposed ? first + j : row)
+
+kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const element, given),
+                                       MATRIX(element, output), int sides, int is_transposed,
+                                       int subtracts_output, real2 alpha, int is_lower, int is_unit)
 {
     local element corner[STRIDE][STRIDE];
     local element unsolved[STRIDE][SOLVE_COLS];
@@ -70,15 +56,14 @@ kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), SOURCE_PARAM
     const int row = get_local_id(0);
     const int turn = turn_of(row, order, is_lower);
     const int first = get_group_id(0) * SOLVE_COLS;
-    const int count = row < order ? min(SOLVE_COLS, given_rows - first) : 0;
-    const int at = first * given_row_stride + row * given_depth_stride;
+    const int count = row < order ? min(SOLVE_COLS, sides - first) : 0;
 
     element rest[SOLVE_COLS];
     UNROLL
     for (int j = 0; j < SOLVE_COLS; j++) {
-        rest[j] = scaled(source_element(SOURCE(given), first + j, row), alpha);
-        if (j < count && !output_is_zero)
-            rest[j] -= output[at + j * given_row_stride];
+        rest[j] = j < count ? scaled(ENTRY(given, j), alpha) : (element)(0);
+        if (j < count && subtracts_output)
+            rest[j] -= ENTRY(output, j);
     }
 
     element factors[STRIDE];
@@ -115,5 +100,5 @@ kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), SOURCE_PARAM
     UNROLL
     for (int j = 0; j < SOLVE_COLS; j++)
         if (j < count)
-            output[at + j * given_row_stride] = rest[j];
+            ENTRY(output, j) = rest[j];
 }

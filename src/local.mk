@@ -25,7 +25,9 @@ include src/base/local.mk
 include src/matrix/local.mk
 include src/profile/local.mk
 include src/cpu/local.mk
-include src/opencl/local.mk
+include src/protocol/local.mk
+include src/server/local.mk
+include src/device/local.mk
 include src/stream/local.mk
 include src/lapack/local.mk
 include src/model/local.mk

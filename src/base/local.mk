@@ -29,4 +29,5 @@ libcore_la_SOURCES += \
     src/base/text.h \
     src/base/thread.c \
     src/base/thread.h \
+    src/base/undisturbed.c \
     src/base/undisturbed.h

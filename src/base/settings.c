@@ -27,6 +27,8 @@ const struct setting_description setting_descriptions[SETTING_COUNT] = {
     [SETTING_TUNING] = {"SHUNTBLAS_TUNING", "a profile's path", "the stored or built-in profile"},
     [SETTING_LOG] = {"SHUNTBLAS_LOG", "summary, calls or debug", "no log"},
     [SETTING_LOG_FILE] = {"SHUNTBLAS_LOG_FILE", "a file's path", "standard error"},
+    [SETTING_SERVER] = {"SHUNTBLAS_SERVER", "the socket of 'shuntblas serve'", "a private server"},
+    [SETTING_PROFILE_KERNELS] = {"SHUNTBLAS_PROFILE_KERNELS", "0, or 1 to time kernels in the debug log", "0"},
 };
 
 static bool parse_size(const char *text, int64_t *bytes)
@@ -66,6 +68,8 @@ static bool parse_one(struct settings *settings, enum setting setting, const cha
         return parse_size(text, &settings->memory);
     case SETTING_THREADS:
         return text_to_integer(text, 1, MOST_THREADS, &settings->threads);
+    case SETTING_PROFILE_KERNELS:
+        return text_to_integer(text, 0, 1, &settings->profile_kernels);
     default:
         return true;
     }
@@ -90,7 +94,7 @@ static char *accept_value(struct settings *settings, enum setting setting, const
     }
     char *const copy = strdup(raw);
     const char *const text = copy ? text_trim(copy) : "";
-    const bool is_file = setting == SETTING_TUNING || setting == SETTING_LOG_FILE;
+    const bool is_file = setting == SETTING_TUNING || setting == SETTING_LOG_FILE || setting == SETTING_SERVER;
     char *accepted = NULL;
     if (*text && parse_one(settings, setting, text))
         accepted = is_file ? absolute_path(text) : strdup(text);
@@ -112,6 +116,7 @@ struct settings settings_parse(char *(*look_up)(const char *variable))
     settings.cpu_blas = settings.given[SETTING_CPU_BLAS];
     settings.tuning = settings.given[SETTING_TUNING];
     settings.log_file = settings.given[SETTING_LOG_FILE];
+    settings.server = settings.given[SETTING_SERVER];
     return settings;
 }
 

@@ -18,6 +18,8 @@ enum setting {
     SETTING_TUNING,
     SETTING_LOG,
     SETTING_LOG_FILE,
+    SETTING_SERVER,
+    SETTING_PROFILE_KERNELS,
     SETTING_COUNT
 };
 
@@ -29,7 +31,8 @@ struct settings {
     int64_t threshold;                                 /* N, not its cube; or NO_THRESHOLD */
     int64_t memory;                                    /* bytes; 0 if unset */
     int64_t threads;                                   /* 0 if unset */
-    const char *device, *cpu_blas, *tuning, *log_file; /* NULL if unset */
+    int64_t profile_kernels; /* 0 or 1 */
+    const char *device, *cpu_blas, *tuning, *log_file, *server; /* NULL if unset */
     char *given[SETTING_COUNT];                        /* each accepted value, for showing */
 };
 

@@ -1,6 +1,7 @@
 #include "base/thread.h"
 
 #include "base/arithmetic.h"
+#include "base/node.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -13,34 +14,32 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define STACK_BYTES (16 * MIB)
-
 /* A yield that takes this long has given a busy thread a whole time slice. */
-#define LOST_TURN MILLISECOND
-#define CROWDED_SPELL (50 * MILLISECOND)
+#define LONG_YIELD MILLISECOND
+#define CROWDED_PERIOD (50 * MILLISECOND)
 
-struct beginning {
+struct thread_entry {
     void *(*body)(void *);
     void *argument;
     const char *name;
 };
 
-static void *begin(void *argument)
+static void *enter(void *argument)
 {
-    const struct beginning beginning = *(const struct beginning *)argument;
+    const struct thread_entry entry = *(const struct thread_entry *)argument;
     free(argument);
     fesetenv(FE_DFL_ENV);
-    prctl(PR_SET_NAME, beginning.name);
+    prctl(PR_SET_NAME, entry.name);
     prctl(PR_SET_TIMERSLACK, MICROSECOND); /* or every nap would last 50 us longer */
-    return beginning.body(beginning.argument);
+    return entry.body(entry.argument);
 }
 
-int thread_start(void *(*body)(void *), void *argument, const char *name)
+int thread_start(void *(*body)(void *), void *argument, const char *name, pthread_t *joinable)
 {
-    struct beginning *const beginning = malloc(sizeof *beginning);
-    if (!beginning)
+    struct thread_entry *const entry = malloc(sizeof *entry);
+    if (!entry)
         return ENOMEM;
-    *beginning = (struct beginning){body, argument, name};
+    *entry = (struct thread_entry){body, argument, name};
 
     /* A program that fills its pages on demand must still see our faults on them. */
     sigset_t blocked;
@@ -50,15 +49,18 @@ int thread_start(void *(*body)(void *), void *argument, const char *name)
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    if (!joinable)
+        pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    cpu_set_t cores;
+    node_cpu_set(&cores);
+    pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
     pthread_t thread;
     int error = pthread_attr_setsigmask_np(&attributes, &blocked);
     if (!error)
-        error = pthread_create(&thread, &attributes, begin, beginning);
+        error = pthread_create(joinable ? joinable : &thread, &attributes, enter, entry);
     pthread_attr_destroy(&attributes);
     if (error)
-        free(beginning);
+        free(entry);
     return error;
 }
 
@@ -74,8 +76,8 @@ bool thread_spin(void)
 #endif
     sched_yield();
     const nanoseconds end = clock_now();
-    if (end - start > LOST_TURN)
-        crowded_until = end + CROWDED_SPELL;
+    if (end - start > LONG_YIELD)
+        crowded_until = end + CROWDED_PERIOD;
     return true;
 }
 
@@ -84,27 +86,34 @@ void thread_nap(nanoseconds span)
     nanosleep(&(struct timespec){span / SECOND, span % SECOND}, NULL);
 }
 
-unsigned bell_rings(const struct bell *bell)
+unsigned event_count_read(const struct event_count *events)
 {
-    return atomic_load(&bell->rings);
+    return atomic_load(&events->count);
 }
 
-void bell_ring(struct bell *bell, int most)
+void event_count_notify(struct event_count *events, int most)
 {
-    atomic_fetch_add(&bell->rings, 1);
-    if (atomic_load(&bell->sleepers) > 0)
-        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_PRIVATE, most);
+    atomic_fetch_add(&events->count, 1);
+    if (atomic_load(&events->sleepers) > 0)
+        syscall(SYS_futex, &events->count, FUTEX_WAKE, most);
 }
 
-bool bell_wait(struct bell *bell, unsigned heard, nanoseconds spin, nanoseconds sleep)
+bool event_count_wait(struct event_count *events, unsigned seen, nanoseconds spin,
+                      nanoseconds sleep)
 {
     for (const nanoseconds end = clock_now() + spin; clock_now() < end && thread_spin();)
-        if (bell_rings(bell) != heard)
+        if (event_count_read(events) != seen)
             return true;
 
     const struct timespec limit = {sleep / SECOND, sleep % SECOND};
-    atomic_fetch_add(&bell->sleepers, 1);
-    syscall(SYS_futex, &bell->rings, FUTEX_WAIT_PRIVATE, heard, sleep == FOREVER ? NULL : &limit);
-    atomic_fetch_sub(&bell->sleepers, 1);
-    return bell_rings(bell) != heard;
+    atomic_fetch_add(&events->sleepers, 1);
+    syscall(SYS_futex, &events->count, FUTEX_WAIT, seen, sleep == FOREVER ? NULL : &limit);
+    atomic_fetch_sub(&events->sleepers, 1);
+    return event_count_read(events) != seen;
+}
+
+void event_count_back_off(struct event_count *events, unsigned seen, nanoseconds idle)
+{
+    if (idle >= 2 * MILLISECOND || !thread_spin())
+        event_count_wait(events, seen, 0, clamp(idle / 16, 10 * MICROSECOND, MILLISECOND));
 }

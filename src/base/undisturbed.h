@@ -2,29 +2,28 @@
 #ifndef SHUNTBLAS_BASE_UNDISTURBED_H
 #define SHUNTBLAS_BASE_UNDISTURBED_H
 
-#include <errno.h>
 #include <fenv.h>
-#include <pthread.h>
+#include <signal.h>
+
+/* The floating-point exceptions that the program learns of, as it would from its CPU library. */
+#define REPORTED_EXCEPTIONS (FE_OVERFLOW | FE_INVALID)
 
 struct thread_state {
     int error, cancellation;
     fenv_t floating_point;
+    sigset_t signals;
 };
 
-/* Until the state is restored, cancellation waits and floating-point exceptions do not trap. */
-static inline struct thread_state thread_state_save(void)
-{
-    struct thread_state state = {.error = errno};
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state.cancellation);
-    feholdexcept(&state.floating_point);
-    return state;
-}
+/* Until the state is restored, cancellation and signals wait, and floating-point exceptions do not
+   trap. A signal handler could otherwise leave by longjmp, with our locks held and our threads
+   still writing to the program's memory. Costs two system calls in all. */
+struct thread_state thread_state_save(void);
 
-static inline void thread_state_restore(const struct thread_state *state)
-{
-    fesetenv(&state->floating_point);
-    errno = state->error;
-    pthread_setcancelstate(state->cancellation, NULL);
-}
+/* Raises the reported exceptions that have occurred since the state was saved. */
+void thread_state_restore(const struct thread_state *state);
+
+/* Before something that may take long: lets signals through that have no handler, so that Ctrl-C
+   still ends the program at once. */
+void thread_state_allow_unhandled_signals(void);
 
 #endif

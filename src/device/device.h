@@ -28,6 +28,15 @@ int64_t device_largest_matrix(const struct device *device);
 /* Whether it is still in use, and has the arithmetic and working kernels for a precision. */
 bool device_has_precision(const struct device *device, enum precision precision);
 
+/* Whether it has failed too often to be used again. */
+bool device_is_dropped(const struct device *device);
+
+/* How many jobs have ended with OUTCOME_DONE, not counting checks of kernels. */
+int64_t device_jobs_done(const struct device *device);
+
+/* For the tuner: goes on with another profile, forgets failures, and warns of none. */
+void device_use_profile(struct device *device, const struct profile *profile);
+
 /* Starts a job, on the main lane. */
 void device_begin(struct device *device);
 

@@ -4,6 +4,8 @@
 #define SHUNTBLAS_DEVICE_DEVICE_SET_H
 
 #include "device/device.h"
+#include "protocol/inventory.h"
+#include "protocol/request.h"
 
 enum { MOST_DEVICES = 16 };
 
@@ -39,6 +41,16 @@ const struct device_set *device_set_open(void);
 
 /* NULL until device_set_open has returned. */
 const struct device_set *device_set_if_open(void);
+
+/* In the server: the seconds from its start to the making of its contexts. Elsewhere 0. */
+double device_set_start_seconds(void);
+
+/* For the server, which is its own client: connects through `socket`, and makes the contexts of
+   the devices that are likely to be used. */
+void device_set_open_in_server(int socket, nanoseconds server_start);
+
+/* What the server sees, with CPU platforms even beside a GPU. For `shuntblas info`. */
+void device_set_list_all(struct inventory *inventory);
 
 /* Held around every job, and around preparing kernels. */
 void device_set_lock(void);

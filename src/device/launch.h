@@ -25,6 +25,9 @@ bool device_prepare(struct device *device, const struct module *module, enum pre
 /* Likewise for all the kernels behind blas.h. */
 bool device_prepare_blas(struct device *device, enum precision precision);
 
+/* Likewise for those that level 3 needs. */
+bool device_prepare_products(struct device *device, enum precision precision);
+
 /* A matrix is three parameters of the kernel: see MATRIX in kernels/element.cl. Its view must cover
    all that the kernel touches, because the order of operations follows from that. */
 struct kernel_argument {
@@ -33,12 +36,15 @@ struct kernel_argument {
         ARGUMENT_READ,
         ARGUMENT_WRITTEN,
         ARGUMENT_INT,
-        ARGUMENT_REAL
+        ARGUMENT_REAL,
+        ARGUMENT_PAIR /* a real2 */
     } kind;
+    bool is_pointer_only; /* whether a matrix comes without its other two parameters */
     union {
         struct device_matrix matrix;
         int64_t integer;
         double real;
+        struct scalar pair;
     };
 };
 
@@ -66,7 +72,7 @@ static inline struct kernel_argument real_argument(double value)
 }
 
 /* They may come to at most 48 parameters of the kernel. */
-#define ARGUMENTS(...) ((const struct kernel_argument[]){__VA_ARGS__, {ARGUMENT_END, {{0}}}})
+#define ARGUMENTS(...) ((const struct kernel_argument[]){__VA_ARGS__, {.kind = ARGUMENT_END}})
 
 struct kernel_launch {
     const struct module *module;

@@ -1,6 +1,6 @@
-/* Moves matrices between the program's memory and a device. Uploads run in order, and so do
-   downloads. Host memory must stay in place until the job is waited for, and its reads and writes
-   are ordered only through the device matrices that they touch. */
+/* Moves matrices between the program's memory and a device. Host memory must stay in place until
+   the job is waited for. A download is ordered after an upload from the same host memory only
+   through the device matrices that they touch, and two downloads to the same memory not at all. */
 #ifndef SHUNTBLAS_DEVICE_TRANSFER_H
 #define SHUNTBLAS_DEVICE_TRANSFER_H
 
@@ -24,6 +24,9 @@ struct merge_rule {
    they come from has ended well. */
 void device_merge(struct device *device, struct view to, struct device_matrix from,
                   const struct merge_rule *rule);
+
+/* Whether an output is too large to be worth leaving in the caches. */
+bool device_should_stream(const struct view *output);
 
 /* A merge that copies every bit. */
 void device_download(struct device *device, struct view to, struct device_matrix from);

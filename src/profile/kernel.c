@@ -43,6 +43,27 @@ int64_t kernel_packed_bytes(const struct kernel_code *code, enum precision preci
     return element_bytes(kernel_family(code)->packs_doubles ? DOUBLE : real_precision(precision));
 }
 
+int64_t kernel_packed_factor_bytes(const struct kernel_code *code, enum precision precision,
+                                   enum side side, int64_t rows, int64_t pitch)
+{
+    /* A complex element becomes 2 x 2 reals on the left, and 1 x 2 on the right. */
+    const int64_t parts = reals_per_element(precision);
+    return round_up(side == LEFT ? rows * parts : rows, kernel_tile(code, side)) * pitch * parts *
+           kernel_packed_bytes(code, precision);
+}
+
+bool kernel_is_direct(const struct kernel_choice *kernel, const struct shape *shape)
+{
+    const uint64_t edge = (uint64_t)kernel->direct_below;
+    return shape_multiply_adds(shape) < edge * edge * edge;
+}
+
+int64_t kernel_full_launch(const struct kernel_choice *kernel, int64_t compute_units)
+{
+    return kernel->groups_per_unit * compute_units * kernel_tile(&kernel->code, LEFT) *
+           kernel_tile(&kernel->code, RIGHT);
+}
+
 int64_t kernel_slab_depth(const struct kernel_code *code)
 {
     const struct family_description *const family = kernel_family(code);

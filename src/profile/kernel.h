@@ -63,6 +63,19 @@ int64_t kernel_slab_depth(const struct kernel_code *code);
 int64_t kernel_pack_vector(const struct kernel_code *code, enum precision precision,
                            enum side side);
 
+/* The bytes of a packed factor that has `rows` rows and is `pitch` deep, in elements. */
+int64_t kernel_packed_factor_bytes(const struct kernel_code *code, enum precision precision,
+                                   enum side side, int64_t rows, int64_t pitch);
+
+/* Whether a product is so small that it skips packing. */
+bool kernel_is_direct(const struct kernel_choice *kernel, const struct shape *shape);
+
+/* A launch that fills the device this many times gains little from splitting k. */
+enum { SPLIT_ROUNDS = 6 };
+
+/* How many reals of the output it takes to keep the whole device busy. */
+int64_t kernel_full_launch(const struct kernel_choice *kernel, int64_t compute_units);
+
 /* Why these parameters cannot work on the device, or NULL if they can. */
 const char *kernel_problem(const struct kernel_code *code, enum precision precision,
                            const struct traits *traits);

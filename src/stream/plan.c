@@ -5,8 +5,6 @@
 enum {
     /* Shorter runs of memory copy slowly, and shallower launches mostly move the output about. */
     LEAST_USEFUL_WIDTH = 256,
-    /* A launch that fills the device this many times gains little from splitting k. */
-    SPLIT_ROUNDS = 6,
     HEAD_START_SLICES = 4
 };
 
@@ -84,14 +82,9 @@ static bool fits(struct plan *plan)
     for (enum slot slot = FIRST_INPUT; slot < PACKED_LEFT; slot++)
         plan->bytes[slot] = (slot < FIRST_OUTPUT ? input : output) * element_bytes(precision);
 
-    /* A complex element becomes 2 x 2 reals on the left, and 1 x 2 on the right. */
-    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
-        const int64_t rows = plan->block[side] * (side == LEFT ? parts : 1);
-        plan->bytes[PACKED_LEFT + side] = plan->direct ? 0
-                                                       : round_up(rows, kernel_tile(code, side)) *
-                                                             plan->pitch * parts *
-                                                             kernel_packed_bytes(code, precision);
-    }
+    for (enum side side = LEFT; side < SIDE_COUNT; side++)
+        plan->bytes[PACKED_LEFT + side] =
+            plan->direct ? 0 : kernel_packed_factor_bytes(code, precision, side, plan->block[side], plan->pitch);
     const int64_t partial_sums =
         smaller(SPLIT_ROUNDS * limits_full_launch(limits), output * parts * plan->pitch);
     plan->bytes[PARTIAL_SUMS] = smaller(partial_sums * element_bytes(real_precision(precision)),
@@ -267,9 +260,8 @@ bool plan_make(struct plan *plan, const struct call *call, struct region region,
 
     const struct shape shape = {GEMM, call->precision, extent(plan, LEFT), extent(plan, RIGHT),
                                 call_depth(call)};
-    const uint64_t edge = (uint64_t)limits->kernel.direct_below;
     const bool is_deep = shape_is_deep(&shape);
-    plan->direct = shape_multiply_adds(&shape) < edge * edge * edge;
+    plan->direct = kernel_is_direct(&limits->kernel, &shape);
 
     struct plan strips = *plan;
     const bool has_blocks = plan_blocks(plan, is_deep);

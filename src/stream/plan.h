@@ -5,7 +5,7 @@
 #include "profile/kernel.h"
 #include "stream/step.h"
 
-/* No column of a transfer is longer, so the smallest parcel always holds a whole one. */
+/* No column of a transfer is longer, so the smallest chunk always holds a whole one. */
 enum { LONGEST_RUN = 32768 };
 
 struct limits {
@@ -15,12 +15,9 @@ struct limits {
     int64_t budget, largest_buffer, largest_packed_right; /* bytes */
 };
 
-/* How many reals of the output it takes to keep the whole device busy. */
 static inline int64_t limits_full_launch(const struct limits *limits)
 {
-    const struct kernel_choice *const kernel = &limits->kernel;
-    return kernel->groups_per_unit * limits->compute_units * kernel_tile(&kernel->code, LEFT) *
-           kernel_tile(&kernel->code, RIGHT);
+    return kernel_full_launch(&limits->kernel, limits->compute_units);
 }
 
 enum schedule {

@@ -1,4 +1,4 @@
-/* The steps of a plan. An executor may overlap them in any way that gives the result of running
+/* The steps of a plan. The device layer overlaps them in any way that gives the result of running
    them one after another. All sizes are in elements of the call's precision. */
 #ifndef SHUNTBLAS_STREAM_STEP_H
 #define SHUNTBLAS_STREAM_STEP_H
@@ -15,22 +15,21 @@ enum slot {
     PACKED_LEFT = FIRST_OUTPUT + OUTPUT_SLOTS,
     PACKED_RIGHT,
     HEAD_START,   /* the whole product, over the first part of k */
-    PARTIAL_SUMS, /* for the executor, when it splits k */
+    PARTIAL_SUMS, /* for launches that split k */
     SLOT_COUNT
 };
 
 /* A piece of a factor, unpacked, at the start of a slot. */
 struct source {
     enum slot slot;
-    int64_t rows, depth, row_stride, depth_stride;
-    bool conjugated;
+    int64_t rows, depth;
+    bool transposed, conjugated;
     struct scalar scale; /* applied after conjugation */
 };
 
 struct upload_step {
     enum slot slot;
     struct view view; /* not transposed */
-    bool must_be_finite;
 };
 
 /* Writes whole tiles of rows, and whole steps of depth, padding both with zeros. */

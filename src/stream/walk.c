@@ -20,12 +20,7 @@ static enum slot slot_holding(struct walk *walk, const struct view *view)
     }
     *stalest = (struct held_input){*view, ++walk->fetches};
     const enum slot slot = FIRST_INPUT + (enum slot)(stalest - walk->inputs);
-
-    /* Zeros that are not stored, in a triangle or a real diagonal, must not meet an Inf. */
-    const enum routine routine = walk->plan->call.routine;
-    const bool must_be_finite = routine == TRMM || routine == HEMM;
-    walk_step(walk,
-              &(struct step){STEP_UPLOAD, .upload = {slot, view_as_stored(*view), must_be_finite}});
+    walk_step(walk, &(struct step){STEP_UPLOAD, .upload = {slot, view_as_stored(*view)}});
     return slot;
 }
 
@@ -39,8 +34,7 @@ struct source walk_fetch(struct walk *walk, int term, enum side side, struct ran
     return (struct source){.slot = slot_holding(walk, &view),
                            .rows = range_length(rows),
                            .depth = range_length(depth),
-                           .row_stride = view.transposed ? range_length(depth) : 1,
-                           .depth_stride = view.transposed ? 1 : range_length(rows),
+.transposed = view.transposed,
                            .conjugated = view.conjugated,
                            .scale = side == LEFT && plan_scales_on_device(&call) ? call.alpha
                                                                                  : SCALAR_ONE};

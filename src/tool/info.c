@@ -1,8 +1,10 @@
 /* shuntblas info: what the library finds on this machine, and what it would do with it. */
 #include "base/arithmetic.h"
+#include "base/embedded.h"
 #include "base/settings.h"
 #include "config.h"
-#include "opencl/program.h"
+#include "device/programs.h"
+#include "device/selection.h"
 #include "profile/choose.h"
 #include "profile/keys.h"
 #include "tool/machine.h"
@@ -12,6 +14,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { OPTION_PROFILE, OPTION_KERNEL, OPTION_CLASS };
 
@@ -34,7 +37,7 @@ static void field(const char *name, const char *format, ...)
     va_end(arguments);
     text_make_printable(value);
     snprintf(label, sizeof label, "%s:", name);
-    printf("  %-21s %s\n", label, value);
+    printf("  %-26s %s\n", label, value);
 }
 
 static void print_limits(const struct traits *traits)
@@ -93,17 +96,19 @@ static void print_device(const struct listed_device *device, const struct select
 
 static void print_opencl(void)
 {
-    const struct inventory *const inventory = inventory_take(true);
+    struct inventory *const inventory = allocated(malloc(sizeof *inventory));
+    device_set_list_all(inventory);
     putchar('\n');
     for (int i = 0; i < inventory->platform_count; i++)
         printf("Platform: %s\n", inventory->platforms[i]);
-    if (inventory->problem)
+    if (*inventory->problem)
         printf("OpenCL: %s\n", inventory->problem);
     if (inventory->device_count == 0)
         puts("There is no OpenCL device, so every call stays on the CPU.");
-    const struct selection selection = machine_devices();
+    const struct selection selection = select_devices(inventory, settings_get()->device, node_local_rank());
     for (int i = 0; i < inventory->device_count; i++)
         print_device(&inventory->devices[i], &selection);
+    free(inventory);
 }
 
 static void print_cpu_blas(void)
@@ -127,12 +132,6 @@ static void print_settings(void)
     }
 }
 
-static void print_owned(const char *before, char *text, const char *after)
-{
-    printf("%s%s%s", before, (char *)allocated(text), after);
-    free(text);
-}
-
 /* What --profile and --kernel print is fit to be saved as a file. */
 static void print_text(const struct invocation *invocation)
 {
@@ -141,16 +140,19 @@ static void print_text(const struct invocation *invocation)
         (enum precision)option_word(invocation, OPTION_KERNEL, gemms, 0);
     const enum shape_class shape_class =
         (enum shape_class)option_word(invocation, OPTION_CLASS, class_names, CLASS_LARGE);
-    const struct traits *const traits = &machine_require_device()->traits;
-    struct profile profile;
-    profile_choose(traits, &profile, &(struct profile_origin){0});
+    const struct device *const device = machine_require_device();
+    const struct profile *const profile = device_profile(device);
     if (invocation->values[OPTION_PROFILE]) {
-        print_owned("", profile_format(&profile), "");
+        char *const text = allocated(profile_format(profile));
+        fputs(text, stdout);
+        free(text);
         return;
     }
-    const struct kernel_code *const code = &profile_kernel(&profile, precision, shape_class)->code;
-    print_owned("// Build options: ", program_options(code, precision, traits), "\n");
-    print_owned("", program_source(code), "");
+    struct build_request request = program_request(
+        &profile_kernel(profile, precision, shape_class)->code, precision, device_traits(device));
+    printf("// Build options: %s\n", request.options);
+    for (char *rest = request.files; *rest;)
+        fputs(embedded_text(embedded_kernels, strsep(&rest, " ")), stdout);
 }
 
 static int info(const struct invocation *invocation)

@@ -1,9 +1,9 @@
 bin_PROGRAMS += shuntblas
 dist_man_MANS = docs/shuntblas.1
-shuntblas_LDADD = libcore.la
+shuntblas_LDADD = libserver.la libcore.la
 shuntblas_SOURCES = \
     src/tool/command.c src/tool/command.h src/tool/info.c src/tool/machine.c src/tool/machine.h \
-    src/tool/main.c src/tool/names.c src/tool/names.h src/tool/run.c src/tool/values.c \
+    src/tool/main.c src/tool/names.c src/tool/names.h src/tool/run.c src/tool/serve.c src/tool/values.c \
     src/tool/values.h src/tool/workload.c src/tool/workload.h \
     src/tool/bench/bench.c src/tool/bench/layouts.c src/tool/bench/layouts.h src/tool/bench/row.c \
     src/tool/bench/row.h \

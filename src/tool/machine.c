@@ -1,6 +1,5 @@
 #include "tool/machine.h"
 
-#include "base/settings.h"
 #include "cpu/binding.h"
 #include "tool/command.h"
 
@@ -21,18 +20,10 @@ struct cpu_library *machine_require_cpu_blas(void)
     return library;
 }
 
-struct selection machine_devices(void)
+struct device *machine_require_device(void)
 {
-    const char *const wanted = settings_get()->device;
-    return select_devices(inventory_take(wanted != NULL), wanted, node_local_rank());
-}
-
-const struct listed_device *machine_require_device(void)
-{
-    const struct selection selection = machine_devices();
-    if (selection.count > 0)
-        return selection.devices[0];
-    const char *const problem = inventory_take(false)->problem;
-    quit(EXIT_FAILURE, "no OpenCL device was found%s%s", problem ? ": " : "",
-         problem ? problem : "");
+    const struct device_set *const set = device_set_open();
+    if (set->count == 0)
+        quit(EXIT_FAILURE, "no OpenCL device was found: %s", set->problem);
+    return set->devices[0];
 }

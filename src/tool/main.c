@@ -8,18 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&info_command, &run_command, &bench_command,
+static const struct command *const commands[] = {&info_command, &run_command, &serve_command, &bench_command,
                                                  &tune_command, &report_command};
 
 static int print_help(void)
 {
     puts("Usage: shuntblas COMMAND [ARGUMENT]...\n"
-         "Runs the large matrix products of unmodified BLAS programs on a GPU.\n\nCommands:");
+         "Runs the large BLAS and LAPACK calls of unmodified programs on a GPU.\n\nCommands:");
     for (int i = 0; i < COUNT_OF(commands); i++)
         printf("  %-20s %s\n", commands[i]->name, commands[i]->summary);
     puts("\nVariables:");
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
-        printf("  %-20s %s\n", setting_descriptions[setting].variable,
+        printf("  %-26s %s\n", setting_descriptions[setting].variable,
                setting_descriptions[setting].accepts);
     puts("\n'shuntblas COMMAND --help' lists a command's options, and 'shuntblas --version' shows "
          "the release.");

@@ -1,6 +1,7 @@
 /* shuntblas run: starts a program with the library preloaded. */
 #include "base/settings.h"
 #include "config.h"
+#include "device/device_set.h"
 #include "tool/command.h"
 #include "tool/report/watch.h"
 
@@ -86,6 +87,7 @@ static int run(const struct invocation *invocation)
     free(folder);
     if (given[OPTION_REPORT])
         watch_and_report();
+    device_set_start_for_descendants();
     execvp(invocation->operands[0], invocation->operands);
     quit(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
          invocation->operands[0], strerror(errno));

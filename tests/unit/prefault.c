@@ -1,5 +1,5 @@
 /* Which pages of an untouched output are made beforehand. */
-#include "opencl/prefault.h"
+#include "device/prefault.h"
 #include "base/arithmetic.h"
 #include "unit.h"
 
@@ -25,10 +25,11 @@ static void assert_makes_what_is_written(enum triangle stored, int64_t stride)
 
     static struct prefault prefault;
     prefault_begin(&prefault, &out);
-    assert_int_equal(prefault_reach(&prefault), (intptr_t)out.origin);
+    const struct range start = {(intptr_t)out.origin, (intptr_t)out.origin + 1};
+    assert_true(prefault_is_ahead_in(&prefault, start));
     for (struct batch *batch; (batch = prefault_next(&prefault, false));)
         batch->run(batch, 0);
-    assert_int_equal(prefault_reach(&prefault), INT64_MAX);
+    assert_false(prefault_is_ahead_in(&prefault, prefault.whole));
 
     unsigned char *const made = calloc(2, (size_t)pages);
     assert_non_null(made);

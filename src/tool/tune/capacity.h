@@ -2,7 +2,7 @@
 #ifndef SHUNTBLAS_TOOL_TUNE_CAPACITY_H
 #define SHUNTBLAS_TOOL_TUNE_CAPACITY_H
 
-#include "opencl/device.h"
+#include "device/device.h"
 #include "tool/tune/trial.h"
 
 bool capacity_measure(struct device *device, enum precision precision, struct capacity *capacity);

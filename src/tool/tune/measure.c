@@ -1,10 +1,13 @@
 #include "tool/tune/measure.h"
 
 #include "base/statistics.h"
-#include "opencl/programs.h"
-#include "opencl/timing.h"
+#include "device/programs.h"
+#include "stream/stream.h"
+#include "stream/timing.h"
 #include "tool/tune/capacity.h"
 #include "tool/workload.h"
+
+#include <string.h>
 
 enum { MOST_TURNS = 200, LEAST_CALLS = 3, LEAST_STEP_TURNS = 2, STEP_REPEATS = 3 };
 
@@ -16,17 +19,17 @@ static bool take_setup(struct device *device, const struct trial *trial, enum ro
                        enum precision precision)
 {
     const struct setup *const setup = &trial->setups[role];
-    struct profile profile = device->profile;
+    struct profile profile = *device_profile(device);
     profile.transfer = setup->transfer;
     profile.rates.gflops[trial->precision] = setup->gflops;
     for (enum shape_class shape_class = 0; shape_class < CLASS_COUNT; shape_class++)
         profile.kernels[trial->precision][shape_class] = setup->kernel;
     device_use_profile(device, &profile);
 
-    const struct kernel_choice *const chosen = programs_choose(device, precision, CLASS_LARGE);
+    const struct product_kernels *const chosen = programs_choose(device, precision, CLASS_LARGE);
     const bool may_fall_back = role == HOLDER && trial->measure != MEASURE_NOTHING;
     return chosen &&
-           (may_fall_back || chosen == profile_kernel(&device->profile, precision, CLASS_LARGE));
+           (may_fall_back || memcmp(&chosen->choice.code, &setup->kernel.code, sizeof setup->kernel.code) == 0);
 }
 
 /* 0 on failure. */
@@ -39,16 +42,17 @@ static double time_once(struct device *device, enum measure measure, const struc
     if (measure != MEASURE_CALL)
         return time_steps(device, call, steps[measure], STEP_REPEATS);
     const nanoseconds start = clock_now();
-    return engine_run_alone(call, &device->executor) == OUTCOME_DONE ? seconds_since(start) : 0;
+    return stream_run_alone(call, device) == OUTCOME_DONE ? seconds_since(start) : 0;
 }
 
 static enum ending take_turn(struct device *device, const struct trial *trial, enum role role,
                              const struct call *call, bool is_checked, double *seconds)
 {
-    const int64_t method_before = device->profile.transfer.method;
+    const struct transfer_choice before = device_profile(device)->transfer;
     if (!take_setup(device, trial, role, trial->precision))
         return ENDED_UNUSABLE;
-    if (device->profile.transfer.method != method_before) /* so its memory is new */
+    /* Other transfer choices need a new channel, whose memory is untouched. */
+    if (memcmp(&device_profile(device)->transfer, &before, sizeof before) != 0)
         time_once(device, MEASURE_CALL, call);
     const struct spot_check check = is_checked ? spot_check_begin(call) : (struct spot_check){0};
     *seconds = time_once(device, trial->measure, call);

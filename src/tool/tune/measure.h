@@ -2,7 +2,7 @@
 #ifndef SHUNTBLAS_TOOL_TUNE_MEASURE_H
 #define SHUNTBLAS_TOOL_TUNE_MEASURE_H
 
-#include "opencl/device.h"
+#include "device/device.h"
 #include "tool/tune/trial.h"
 
 struct result measure_trial(struct device *device, const struct trial *trial);

@@ -1,5 +1,6 @@
 #include "tool/tune/worker.h"
 
+#include "device/connection.h"
 #include "tool/command.h"
 #include "tool/machine.h"
 #include "tool/tune/measure.h"
@@ -24,10 +25,10 @@ static _Noreturn void serve(int socket)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGINT, SIG_IGN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    const struct listed_device *const listed = machine_require_device();
-    struct device *const device = allocated(device_open(listed, 1));
-    device->has_warned = true; /* candidates are expected to fail; the debug log says how */
-    send(socket, &listed->traits, sizeof listed->traits, MSG_NOSIGNAL);
+    struct device *const device = machine_require_device();
+    /* Candidates are expected to fail, so there are no warnings; the debug log says how. */
+    device_use_profile(device, device_profile(device));
+    send(socket, device_traits(device), sizeof(struct traits), MSG_NOSIGNAL);
     struct trial trial;
     while (TEMP_FAILURE_RETRY(recv(socket, &trial, sizeof trial, 0)) == sizeof trial) {
         const struct result result = measure_trial(device, &trial);

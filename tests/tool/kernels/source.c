@@ -1,12 +1,14 @@
 /* Usage: source PROFILE s|d|c|z
    Prints the build options of a profile's kernels for large calls, and then their source. Unlike
    'shuntblas info --kernel', it needs no device that can run them. */
+#include "base/embedded.h"
 #include "base/text.h"
-#include "opencl/program.h"
+#include "device/programs.h"
 #include "profile/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int main(int argc, char **argv)
 {
@@ -17,10 +19,9 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     const enum precision precision = (enum precision)text_find(argv[2], letters);
     const struct kernel_code *const code = &profile_kernel(&profile, precision, CLASS_LARGE)->code;
-    char *const options = program_options(code, precision, &(struct traits){0});
-    char *const source = program_source(code);
-    printf("%s\n%s", options, source);
-    free(options);
-    free(source);
+    struct build_request request = program_request(code, precision, &(struct traits){0});
+    puts(request.options);
+    for (char *rest = request.files; *rest;)
+        fputs(embedded_text(embedded_kernels, strsep(&rest, " ")), stdout);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,58 @@
+/* The launches of the level-3 kernels, which blas.h and the streamed schedules share. Sizes are in
+   elements. */
+#ifndef SHUNTBLAS_DEVICE_PRODUCT_H
+#define SHUNTBLAS_DEVICE_PRODUCT_H
+
+#include "device/programs.h"
+
+/* Storing and adding up one more plane costs about as much as this many steps of k. */
+enum { LEAST_SLICE_DEPTH = 128 };
+
+/* As in a call record, both factors have k as their column index. */
+struct factor {
+    struct device_matrix matrix;
+    struct scalar scale; /* applied after any conjugation */
+};
+
+/* Each is a list of tiles, `pitch` deep. */
+struct packed_factors {
+    struct device_matrix buffers[SIDE_COUNT];
+    int64_t pitch;
+};
+
+/* Packs a piece of a factor at `first_row` and `first_depth`. Writes whole tiles of rows and whole
+   steps of depth, padding both with zeros. */
+void product_pack(struct device *device, const struct product_kernels *kernels, enum side side,
+                  const struct factor *piece, const struct packed_factors *packed,
+                  int64_t first_row, int64_t first_depth);
+
+/* output = left * transpose(right) + beta * earlier, over `depth`. */
+struct product {
+    const struct factor *unpacked; /* both factors, or NULL if they are packed */
+    const struct packed_factors *packed;
+    int64_t first_rows[SIDE_COUNT]; /* of the packed factors; multiples of their tiles */
+    struct range depth;
+    struct device_matrix output;
+    struct device_matrix earlier; /* may be the output itself; not read if beta is 0 */
+    double beta;
+    enum triangle triangle; /* of the output, outside which nothing is touched */
+    int64_t diagonal;       /* the column in which the output's first row meets the diagonal */
+    struct device_matrix partial_sums; /* room for splitting k; may be empty */
+};
+
+void product_multiply(struct device *device, const struct product_kernels *kernels,
+                      const struct product *product);
+
+/* For a triangle of at most `solve_rows`, whose right-hand sides are the rows of `given`:
+   output = inverse(triangle) * (alpha * given - output), or without the last term. */
+struct substitution {
+    struct device_matrix triangle, given;
+    struct device_matrix output; /* laid out like `given`, which it may be */
+    struct scalar alpha;
+    bool subtracts_output, is_lower, is_unit;
+};
+
+void product_solve(struct device *device, const struct product_kernels *kernels,
+                   const struct substitution *substitution);
+
+#endif
