@@ -21,4 +21,8 @@ static inline bool is_lapack(enum routine routine)
 /* Without the precision's letter: "gemm", "syevd" or "heevd". */
 const char *routine_name(enum routine routine, enum precision precision);
 
+struct lapack_routine;
+
+enum routine routine_of_lapack(const struct lapack_routine *routine);
+
 #endif

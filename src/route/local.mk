@@ -1,32 +1,21 @@
 libcore_la_SOURCES += \
-    src/route/automatic.c \
-    src/route/automatic.h \
-    src/route/cache.c \
-    src/route/cache.h \
-    src/route/calibrate.c \
-    src/route/calibrate.h \
-    src/route/cost.c \
-    src/route/cost.h \
-    src/route/cpu_model.c \
-    src/route/cpu_model.h \
-    src/route/decision.h \
-    src/route/fleet.c \
-    src/route/fleet.h \
-    src/route/fleet_model.c \
-    src/route/fleet_model.h \
-    src/route/forced.c \
-    src/route/forced.h \
-    src/route/lineup.c \
-    src/route/lineup.h \
+    src/route/back_off.c \
+    src/route/back_off.h \
+    src/route/decide.c \
+    src/route/decide.h \
     src/route/mode.c \
     src/route/mode.h \
-    src/route/probe.c \
-    src/route/probe.h \
+    src/route/offload.c \
+    src/route/offload.h \
     src/route/reason.h \
     src/route/record.c \
     src/route/record.h \
     src/route/route.c \
     src/route/route.h \
+    src/route/router.c \
+    src/route/router.h \
     src/route/start_up.c \
     src/route/start_up.h \
+    src/route/summary.c \
+    src/route/summary.h \
     src/route/totals.h

@@ -1,6 +1,8 @@
 #include "route/mode.h"
 
+#include "base/arithmetic.h"
 #include "base/settings.h"
+#include "route/summary.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -21,6 +23,11 @@ static uint64_t small_below(void)
 
 bool mode_finds_small(const struct shape *shape)
 {
+    /* A LAPACK call counts as the product that route_skips_lapack takes it for. */
+    const struct shape product = {GEMM, shape->precision, shape->m, shape->n,
+                                  larger(smaller(shape->m, shape->n), shape->k)};
+    if (is_lapack(shape->routine))
+        shape = &product;
     if (settings_get()->threshold != NO_THRESHOLD)
         return shape_multiply_adds(shape) < small_below();
     return shape_weight(shape) < SMALL_BELOW;
@@ -45,7 +52,7 @@ static void update_shortcut(void)
 static void take_settings(void)
 {
     mode_in_force = settings_get()->mode;
-    counts_every_call = settings_get()->log != LOG_NOTHING;
+    counts_every_call = summary_is_wanted();
     update_shortcut();
 }
 

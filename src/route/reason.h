@@ -20,6 +20,7 @@ enum reason {
     REASON_PRECISION,
     REASON_ROUNDING,
     REASON_LIBRARY,
+    REASON_MEMORY,
     /* The CPU had to finish it: */
     REASON_OPERANDS,
     REASON_DEVICE_FAILED,
@@ -32,6 +33,12 @@ extern const char *const reason_names[REASON_COUNT + 1];
 static inline bool reason_is_for_device(enum reason reason)
 {
     return reason < REASON_SMALL;
+}
+
+/* Whether the call stayed on the CPU although a fast, warm and idle GPU might have taken it. */
+static inline bool reason_leaves_room(enum reason reason)
+{
+    return reason >= REASON_MODE && reason <= REASON_NO_DEVICE;
 }
 
 #endif

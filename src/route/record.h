@@ -1,4 +1,4 @@
-/* Counts and logs calls, and prints the summary at exit. */
+/* Counts and logs calls. */
 #ifndef SHUNTBLAS_ROUTE_RECORD_H
 #define SHUNTBLAS_ROUTE_RECORD_H
 
@@ -10,7 +10,9 @@ struct call_report {
     struct shape shape;
     enum reason reason;
     bool cpu_helped;
-    nanoseconds start, cpu_estimate; /* the estimate is 0 if there is none */
+    nanoseconds start;                         /* on the thread's own clock: see record.c */
+    nanoseconds cpu_estimate, device_estimate; /* 0 where there is none */
+    bool has_built_in_rates;                   /* for the device's estimate */
 };
 
 /* Where the call ran, as the log spells it. */
@@ -19,10 +21,9 @@ static inline const char *report_side(const struct call_report *report)
     return !reason_is_for_device(report->reason) ? "cpu" : report->cpu_helped ? "both" : "gpu";
 }
 
+struct call_report record_begin(const struct shape *shape);
+
 /* As soon as the call has ended. Leaves the thread's state as it was. */
 void record_call(const struct call_report *report);
-
-/* For the child of a fork, whose summary is of its own calls. */
-void record_forget(void);
 
 #endif

@@ -1,139 +1,202 @@
 #include "route/route.h"
 
+#include "base/rounding.h"
 #include "base/settings.h"
 #include "base/undisturbed.h"
 #include "cpu/execute.h"
-#include "opencl/exit_guard.h"
-#include "route/automatic.h"
-#include "route/fleet.h"
-#include "route/forced.h"
-#include "route/mode.h"
+#include "lapack/routine.h"
+#include "route/decide.h"
+#include "route/offload.h"
+#include "route/summary.h"
 
-static pthread_mutex_t deciding = PTHREAD_MUTEX_INITIALIZER;
+#include <fenv.h>
 
-static struct {
-    atomic_int cpu_calls, device_calls;
-    _Atomic nanoseconds device_time;
-} under_way;
+static struct router router = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Our own use of the CPU BLAS, or a signal handler's, may come back through the entry points. */
-static _Thread_local bool is_inside;
-
-/* Netlib's CBLAS hands each call on to its Fortran name, where we meet it again. This only marks
-   that call, and is harmless if a longjmp leaves it behind. */
-static _Thread_local const void *forwarded_output;
+static _Thread_local struct {
+    /* Our own use of the CPU library may come back through the entry points. */
+    bool is_inside;
+    /* Netlib's CBLAS hands each call on to its Fortran name, where we meet it again. This only
+       marks that call, and is harmless if a longjmp leaves it behind. */
+    const void *forwarded_output;
+    unsigned events; /* this thread's part of the router's count */
+} this_thread;
 
 static void after_fork_in_child(void)
 {
-    pthread_mutex_init(&deciding, NULL);
-    under_way.cpu_calls = under_way.device_calls = 0;
-    under_way.device_time = 0;
-    fleet_forget();
-    record_forget();
-    exit_guard_forget();
+    router_forget_server(&router);
 }
 
-static void watch_forks(void)
+static void set_up(void)
 {
     pthread_atfork(NULL, NULL, after_fork_in_child);
+    summary_start();
+    mode_get();
 }
 
-static struct decision decide(const struct call *call, struct cpu_library *library)
+static void set_up_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool is_set_up;
+    if (is_set_up)
+        return;
+    const struct thread_state state = thread_state_save();
+    pthread_once(&once, set_up);
+    is_set_up = true;
+    thread_state_restore(&state);
+}
+
+/* Notes that a large call starts or ends, and returns how often that has happened in other threads.
+ */
+static unsigned count_event(void)
+{
+    return ++router.events - ++this_thread.events;
+}
+
+static struct decision decide(const struct request *request)
 {
     const shuntblas_mode mode = mode_get();
-    const struct shape shape = call_shape(call);
     if (mode == SHUNTBLAS_MODE_CPU)
         return (struct decision){.reason = REASON_MODE};
-    if (mode == SHUNTBLAS_MODE_AUTO && mode_finds_small(&shape))
-        return (struct decision){.reason = REASON_SMALL};
     /* Interval arithmetic relies on directed rounding, which kernels cannot follow. */
-    if (fegetround() != FE_TONEAREST)
+    if (!rounding_is_to_nearest())
         return (struct decision){.reason = REASON_ROUNDING};
-    if (!library || library->width == WIDTH_UNKNOWN || !cpu_can_finish(library, call))
+    if (!request->library || request->library->width == WIDTH_UNKNOWN ||
+        (request->blas && !cpu_can_finish(request->library, request->blas)))
         return (struct decision){.reason = REASON_LIBRARY};
-    if (exit_guard_exiting()) {
-        exit_guard_stand_aside();
-        return (struct decision){.reason = REASON_NO_DEVICE};
-    }
-
-    exit_guard_watch_thread();
-    pthread_mutex_lock(&deciding);
-    const struct load load = {under_way.cpu_calls, under_way.device_calls,
-                              (double)under_way.device_time / (double)SECOND};
-    const struct decision decision = mode == SHUNTBLAS_MODE_GPU ? decide_forced(call, REASON_FORCED)
-                                     : settings_get()->threshold != NO_THRESHOLD
-                                         ? decide_forced(call, REASON_THRESHOLD)
-                                         : decide_automatically(call, library, &load);
-    if (reason_is_for_device(decision.reason)) {
-        under_way.device_calls++;
-        under_way.device_time += to_nanoseconds(decision.lineup.seconds);
-    }
-    pthread_mutex_unlock(&deciding);
-    return decision;
+    if (mode == SHUNTBLAS_MODE_GPU)
+        return decide_forced(&router, request, REASON_FORCED);
+    return settings_get()->threshold == NO_THRESHOLD
+               ? decide_automatically(&router, request)
+               : decide_forced(&router, request, REASON_THRESHOLD);
 }
 
-static enum reason offload(const struct call *call, struct cpu_library *library,
-                           const struct decision *decision)
+/* For `shuntblas run --report`, which wants to know what the other side would have taken. */
+static void estimate_other_side(const struct request *request, struct call_report *report)
 {
-    const enum outcome outcome = fleet_run(call, &decision->lineup, library);
-    under_way.device_time -= to_nanoseconds(decision->lineup.seconds);
-    under_way.device_calls--;
-    return outcome == OUTCOME_DONE       ? decision->reason
-           : outcome == OUTCOME_DECLINED ? REASON_OPERANDS
-                                         : REASON_DEVICE_FAILED;
+    const struct work *const work = &request->work;
+    if (reason_is_for_device(report->reason) && report->cpu_estimate == 0) {
+        const struct cpu_model *const cpu =
+            cpu_model_for(&router.cpu_models, request->library, work->shape.precision);
+        const struct cpu_rates rates = cpu ? cpu_model_rates(cpu) : (struct cpu_rates){0};
+        report->cpu_estimate = cpu ? to_nanoseconds(cost_on_cpu(work, &rates)) : 0;
+    } else if (reason_leaves_room(report->reason)) {
+        pthread_mutex_lock(&router.lock);
+        const struct device_model *const model = router_model(&router, work->shape.precision);
+        report->device_estimate = to_nanoseconds(device_model_best_case(model, work));
+        report->has_built_in_rates = !model->is_measured || !model->usable;
+        pthread_mutex_unlock(&router.lock);
+    }
+}
+
+/* Returns whether the call was taken. */
+static bool route_large(struct request *request, struct routed_call *routed)
+{
+    const struct thread_state state = thread_state_save();
+    this_thread.is_inside = true;
+    if (request->blas)
+        request->work = work_of_blas(request->blas);
+    const struct decision decision = decide(request);
+    routed->foreign_events = count_event();
+    struct call_report *const report = &routed->report;
+    report->reason = decision.reason;
+    report->cpu_estimate = to_nanoseconds(decision.cpu_estimate);
+    const bool is_for_device = reason_is_for_device(decision.reason);
+    if (is_for_device) {
+        report->reason = offload(&router, request, &decision);
+        report->cpu_helped = decision.split.cpu_helps;
+    } else if (request->blas && decision.cpu && cpu_model_is_learning(decision.cpu)) {
+        routed->learner = decision.cpu;
+        routed->work = request->work;
+    }
+    if (summary_has_totals_file())
+        estimate_other_side(request, report);
+    const bool is_taken = is_for_device && (request->blas || reason_is_for_device(report->reason));
+    if (is_taken)
+        record_call(report);
+    routed->is_open = !is_taken;
+    this_thread.is_inside = false;
+    thread_state_restore(&state);
+    routed->forwarded_at = routed->learner ? clock_now() : 0;
+    return is_taken;
+}
+
+/* `if_invalid` is the reason for a request that is NULL. A small call takes no lock and makes no
+   system call here. */
+static bool route(struct request *request, const struct shape *shape, enum reason if_invalid,
+                  struct routed_call *routed)
+{
+    set_up_once();
+    routed->report = record_begin(shape);
+    if (!request) {
+        /* The error handler that the call reaches may never return. */
+        routed->report.reason = if_invalid;
+        record_call(&routed->report);
+        return false;
+    }
+    const shuntblas_mode mode = mode_get();
+    if (mode == SHUNTBLAS_MODE_GPU || !mode_finds_small(shape))
+        return route_large(request, routed);
+    routed->report.reason = mode == SHUNTBLAS_MODE_CPU ? REASON_MODE : REASON_SMALL;
+    routed->is_open = true;
+    return false;
 }
 
 bool route_blas(const struct arguments *arguments, struct cpu_library *library, bool is_cblas,
                 struct routed_call *routed)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const bool is_handed_on = !is_cblas && forwarded_output && forwarded_output == arguments->c;
-    forwarded_output = NULL;
+    const bool is_handed_on =
+        !is_cblas && this_thread.forwarded_output && this_thread.forwarded_output == arguments->c;
+    this_thread.forwarded_output = NULL;
     routed->is_open = false;
-    if (is_inside || is_handed_on)
+    routed->learner = NULL;
+    if (this_thread.is_inside || is_handed_on)
         return false;
-    const struct thread_state state = thread_state_save();
-    is_inside = true;
-    pthread_once(&once, watch_forks);
-
     struct call call;
-    const struct decision decision = arguments_to_call(arguments, &call)
-                                         ? decide(&call, library)
-                                         : (struct decision){.reason = REASON_INVALID};
-    routed->report =
-        (struct call_report){arguments_shape(arguments), decision.reason, decision.lineup.cpu_helps,
-                             clock_now(), to_nanoseconds(decision.cpu_estimate)};
-    const bool is_taken = reason_is_for_device(decision.reason);
-    if (is_taken)
-        routed->report.reason = offload(&call, library, &decision);
-    /* The error handler that an invalid call reaches may never return. */
-    if (is_taken || decision.reason == REASON_INVALID) {
-        record_call(&routed->report);
-    } else {
-        routed->is_in_load = decision.cpu_estimate > 0 || decision.reason == REASON_NOT_YET;
-        under_way.cpu_calls += routed->is_in_load;
-    }
-    routed->is_open = !is_taken;
-    forwarded_output = is_cblas && !is_taken ? arguments->c : NULL;
-    is_inside = false;
-    thread_state_restore(&state);
+    struct request request = {.blas = &call, .library = library};
+    const struct shape shape = arguments_shape(arguments);
+    const bool is_taken = route(arguments_to_call(arguments, &call) ? &request : NULL, &shape,
+                                REASON_INVALID, routed);
+    this_thread.forwarded_output = is_cblas && !is_taken ? arguments->c : NULL;
     return is_taken;
 }
 
 bool route_lapack(const struct lapack_call *call, struct routed_call *routed)
 {
-    (void)call; /* every LAPACK call is forwarded until there is a device layer to run it on */
     routed->is_open = false;
-    return false;
+    routed->learner = NULL;
+    if (this_thread.is_inside)
+        return false;
+    struct request request = {.lapack = call, .library = call->library};
+    if (!call->library || call->library->width == WIDTH_UNKNOWN) {
+        const struct shape shape = {routine_of_lapack(call->routine), call->precision, 0, 0, 0};
+        return route(NULL, &shape, REASON_LIBRARY, routed);
+    }
+    fenv_t floating_point;
+    feholdexcept(&floating_point);
+    const bool is_valid = work_of_lapack(call, &request.work);
+    fesetenv(&floating_point);
+    return route(is_valid ? &request : NULL, &request.work.shape, REASON_INVALID, routed);
 }
 
 void route_forwarded(const struct routed_call *routed)
 {
-    if (!routed->is_open)
-        return;
-    forwarded_output = NULL;
-    if (routed->report.reason == REASON_INVALID)
-        return;
-    under_way.cpu_calls -= routed->is_in_load;
-    record_call(&routed->report);
+    this_thread.forwarded_output = NULL;
+    if (routed->learner && count_event() == routed->foreign_events) {
+        const struct thread_state state = thread_state_save();
+        cpu_model_learn(routed->learner, &routed->work, seconds_since(routed->forwarded_at));
+        thread_state_restore(&state);
+    }
+    if (routed->is_open)
+        record_call(&routed->report);
+}
+
+void route_prepare(struct cpu_library *library, enum routine routine, enum precision precision)
+{
+    set_up_once();
+    /* The devices come first, since a CPU library's threads spin for a while after a call. */
+    router_make_ready(&router, topic_of(routine, precision), GPUS_ONLY, true);
+    struct cpu_model *const cpu = cpu_model_for(&router.cpu_models, library, precision);
+    if (cpu)
+        cpu_model_measure(cpu, library);
 }

@@ -13,18 +13,23 @@
 #define SHUNTBLAS_ROUTE_ROUTE_H
 
 #include "matrix/arguments.h"
+#include "model/cost.h"
 #include "route/mode.h"
 #include "route/record.h"
 
 struct cpu_library;
-struct lapack_call; /* see lapack/routine.h */
+struct cpu_model;
 
 /* What the router remembers of a call while the entry point forwards it. It needs no initial
    value. */
 struct routed_call {
-    bool is_open; /* whether route_forwarded has anything to do */
-    bool is_in_load;
+    bool is_open; /* whether it is yet to be recorded */
     struct call_report report;
+    /* If its time can teach the CPU's model something: */
+    struct cpu_model *learner;
+    struct work work;
+    nanoseconds forwarded_at;
+    unsigned foreign_events;
 };
 
 /* Whether a call can be forwarded without telling the router. m x n x k must be at least its number
@@ -52,5 +57,9 @@ bool route_lapack(const struct lapack_call *call, struct routed_call *routed);
 
 /* Must follow the forwarding of a call that was not taken. */
 void route_forwarded(const struct routed_call *routed);
+
+/* For benchmarks: starts and measures all that auto mode needs for a routine now, whatever it
+   costs, and replaces what the cache holds. */
+void route_prepare(struct cpu_library *library, enum routine routine, enum precision precision);
 
 #endif

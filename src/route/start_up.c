@@ -1,47 +1,47 @@
 #include "route/start_up.h"
 
-/* The promise is 25%. The rest is for errors of the model. */
-#define TOLERATED_LOSS 0.18
+#include <math.h>
 
-static double credit(const struct ledger *ledger)
-{
-    return TOLERATED_LOSS * ledger->alone + ledger->saved - ledger->paid;
-}
+/* A program that has less to gain would feel even the starting of a process. */
+#define LEAST_SECONDS_TO_START 0.01
 
-bool ledger_spend(struct ledger *ledger, double seconds)
-{
-    if (seconds > credit(ledger))
-        return false;
-    ledger->paid += seconds;
-    return true;
-}
+/* Where the cache says that there is no GPU, only a program this long looks again. */
+#define LEAST_SECONDS_TO_LOOK_AGAIN 5.0
 
-enum start_up_action start_up_decide(struct ledger *ledger, struct warm_up *warm_up,
-                                     double start_up_seconds, double cpu_seconds,
-                                     double device_seconds)
+/* Under `shuntblas run` the user has asked for the GPU, and it is usually ready. */
+#define LIMIT_UNDER_RUN 0.05
+
+/* What a topic's kernels take to load from the driver's cache and check, and to compile. */
+#define LOADING_SECONDS 0.1
+#define COMPILING_SECONDS 3.0
+
+enum start_up_action start_up_decide(struct start_up *start_up, const struct opportunity *call)
 {
-    const double gain = cpu_seconds - device_seconds;
-    if (warm_up->phase == WARM_UP_RUNNING) {
-        if (warm_up->remaining > gain) {
-            warm_up->remaining -= cpu_seconds;
-            return KEEP_WARMING;
-        }
-        warm_up->phase = WARM_UP_DONE;
-        return SWITCH_NOW;
-    }
-    warm_up->missed += gain;
-    if (warm_up->missed < start_up_seconds)
+    const struct device_model *const model = call->model;
+    const bool is_private = call->origin == SERVER_PRIVATE;
+    const double gain = call->cpu_seconds - call->device_seconds;
+    const double before = start_up->elapsed;
+    start_up->elapsed += call->cpu_seconds;
+    const double least = model->has_device ? LEAST_SECONDS_TO_START : LEAST_SECONDS_TO_LOOK_AGAIN;
+    if (is_private && start_up->last_warm_at == 0 && start_up->elapsed < least)
         return STAY_ON_CPU;
-    /* A call that pays for much of the start-up by itself waits for it. Smaller ones go on beside
-       it, but the whole cost is booked: the warm-up takes a core from the CPU BLAS. */
-    if (gain >= start_up_seconds / 3 && credit(ledger) + gain >= start_up_seconds) {
-        ledger->paid += start_up_seconds;
-        warm_up->phase = WARM_UP_DONE;
-        return SWITCH_NOW;
+
+    /* The server takes the topics one after another, once it has started. */
+    double *const warm_at = &start_up->warm_at[call->topic];
+    if (*warm_at == 0) {
+        const double begins_at = start_up->last_warm_at == 0 ? before + model->start_seconds
+                                                             : fmax(before, start_up->last_warm_at);
+        *warm_at = start_up->last_warm_at = begins_at + LOADING_SECONDS;
     }
-    if (!ledger_spend(ledger, start_up_seconds))
-        return STAY_ON_CPU;
-    warm_up->phase = WARM_UP_RUNNING;
-    warm_up->remaining = start_up_seconds - cpu_seconds;
-    return START_IN_BACKGROUND;
+
+    const double shortest_limit = call->origin == SERVER_STANDING ? 0 : LIMIT_UNDER_RUN;
+    if (model->has_device && model->is_built[topic_subject(call->topic)])
+        return before + gain >= (is_private ? *warm_at : shortest_limit) ? SWITCH_NOW
+                                                                         : WARM_UP_IN_BACKGROUND;
+
+    /* Nobody knows how long this warm-up takes. The first calls stay on the CPU even if it is over,
+       as they will in later runs, so that this run is the one that times them. */
+    const bool is_ready = call->is_warm && before + gain >= shortest_limit;
+    const bool repays = model->has_device && gain >= model->start_seconds + COMPILING_SECONDS;
+    return is_ready || repays ? SWITCH_NOW : WARM_UP_IN_BACKGROUND;
 }

@@ -1,4 +1,4 @@
-#include "route/cache.h"
+#include "model/cache.h"
 
 #include "base/files.h"
 #include "base/hash.h"
@@ -10,12 +10,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
-/* A file is the record as it lies in memory, then its hash. Each release has files of its own. */
+/* A file is the record as it lies in memory, then its hash. Each release has files of its own,
+   and so has each of the hosts that share a home folder. */
 static char *path_for(const char *kind, uint64_t key)
 {
+    struct utsname host;
+    uname(&host);
     char name[64];
-    snprintf(name, sizeof name, "%s-%016" PRIx64, kind, hash_text(key, PACKAGE_VERSION));
+    snprintf(name, sizeof name, "%s-%016" PRIx64, kind,
+             hash_text(hash_text(key, PACKAGE_VERSION), host.nodename));
     return file_in_user_folder(CACHE_FOLDER, name);
 }
 
@@ -24,12 +29,9 @@ bool cache_load(const char *kind, uint64_t key, void *record, size_t size)
     char *const path = path_for(kind, key);
     size_t length = 0;
     char *const contents = path ? file_read(path, size + sizeof(uint64_t), &length) : NULL;
-    bool is_whole = contents && length > sizeof(uint64_t);
-    if (is_whole) {
-        size = length - sizeof(uint64_t);
-        const uint64_t seal = hash_bytes(key, contents, size);
-        is_whole = memcmp(contents + size, &seal, sizeof seal) == 0;
-    }
+    const bool has_size = contents && length == size + sizeof(uint64_t);
+    const uint64_t seal = has_size ? hash_bytes(key, contents, size) : 0;
+    const bool is_whole = has_size && memcmp(contents + size, &seal, sizeof seal) == 0;
     if (is_whole)
         memcpy(record, contents, size);
     if (contents)

@@ -1,0 +1,138 @@
+#include "model/cost.h"
+
+#include "lapack/routine.h"
+#include "stream/shares.h"
+
+#include <math.h>
+
+/* How fast a CPU library passes over its operands, besides the arithmetic. */
+#define BYTES_PER_THREAD_SECOND 12e9
+#define MOST_BYTES_PER_SECOND 55e9
+
+/* CPU libraries divide the output among their threads, and never the depth. */
+#define LEAST_OUTPUT_PER_THREAD 1024
+
+/* A kernel's tiles reach past the edges of the output by about this many rows and columns. */
+#define TILE_OVERHANG 32
+
+/* A triangular solve on a device takes a dependent step for about this many rows. */
+#define ROWS_PER_SOLVE_STEP 16
+
+/* A call of ordinary size also has to wake threads, which the smallest one does not. */
+#define LATENCY_FACTOR 1.4
+
+/* A call tells the library's rate if each thread has this much to do, and moving takes at most
+   this part of the time. */
+#define TELLING_FLOPS_PER_THREAD 5e7
+#define TELLING_MOVING_PART 0.3
+
+double shape_flops(const struct shape *shape)
+{
+    return (double)shape_multiply_adds(shape) * (2 * real_multiply_adds(shape->precision));
+}
+
+static double output_bytes(const struct shape *shape)
+{
+    const double elements = (double)shape->m * (double)shape->n;
+    return elements / (is_rank_update(shape->routine) ? 2 : 1) *
+           (double)element_bytes(shape->precision);
+}
+
+double shape_bytes(const struct shape *shape)
+{
+    const double m = (double)shape->m;
+    const double n = (double)shape->n;
+    const double k = (double)shape->k;
+    const double inputs = is_rank_update(shape->routine)
+                              ? term_count(shape->routine) * fmax(m, n) * k
+                          : is_triangular(shape->routine) ? k * k / 2 + m * n
+                                                          : (m + n) * k;
+    return inputs * (double)element_bytes(shape->precision) + output_bytes(shape);
+}
+
+static struct work work_of_shape(struct shape shape, enum side cut, bool reads_output)
+{
+    const double overhang =
+        (1 + TILE_OVERHANG / (double)shape.m) * (1 + TILE_OVERHANG / (double)shape.n);
+    /* A CPU library that adds to its output passes over it once, and is spared clearing it. The
+       copy threads must then read it as well as write it. */
+    const double for_reading = reads_output ? output_bytes(&shape) / 2 : 0;
+    return (struct work){.shape = shape,
+                         .cpu_flops = shape_flops(&shape),
+                         .cpu_bytes = shape_bytes(&shape) - for_reading,
+                         .device_flops = shape_flops(&shape) * overhang,
+                         .transfer_bytes = shape_bytes(&shape) + for_reading,
+                         .steps = shape.routine == TRSM ? (double)shape.k / ROWS_PER_SOLVE_STEP : 0,
+                         .cut = cut,
+                         .reads_output = reads_output};
+}
+
+struct work work_of_blas(const struct call *call)
+{
+    return work_of_shape(call_shape(call), share_side(call),
+                         is_triangular(call->routine) || !scalar_is(call->beta, 0));
+}
+
+struct work work_part(const struct work *whole, double fraction)
+{
+    struct shape shape = whole->shape;
+    int64_t *const cut = whole->cut == LEFT ? &shape.m : &shape.n;
+    *cut = (int64_t)ceil((double)*cut * fraction);
+    return work_of_shape(shape, whole->cut, whole->reads_output);
+}
+
+bool work_of_lapack(const struct lapack_call *call, struct work *work)
+{
+    struct lapack_work described = {0};
+    const bool is_valid = call->routine->describe(call, &described);
+    *work = (struct work){.shape = {routine_of_lapack(call->routine), call->precision, described.m,
+                                    described.n, described.k},
+                          .cpu_flops = described.cpu_flops,
+                          .device_flops = described.device_flops,
+                          .device_bytes = described.device_bytes,
+                          .transfer_bytes = described.transfer_bytes,
+                          .steps = described.steps};
+    return is_valid;
+}
+
+static double busy_threads(const struct work *work, const struct cpu_rates *rates)
+{
+    const double output = (double)work->shape.m * (double)work->shape.n;
+    return fmin(fmax(output / LEAST_OUTPUT_PER_THREAD, 1), rates->threads);
+}
+
+static double cpu_moving_seconds(const struct work *work, double threads)
+{
+    return work->cpu_bytes / fmin(threads * BYTES_PER_THREAD_SECOND, MOST_BYTES_PER_SECOND);
+}
+
+double cost_on_cpu(const struct work *work, const struct cpu_rates *rates)
+{
+    const double threads = busy_threads(work, rates);
+    return work->cpu_flops / (rates->flops_per_second * threads / rates->threads) +
+           cpu_moving_seconds(work, threads);
+}
+
+double cost_on_device(const struct work *work, const struct device_rates *rates)
+{
+    const double moving = work->transfer_bytes / rates->transfer_bytes_per_second;
+    const double computing = work->device_flops / rates->flops_per_second +
+                             work->device_bytes / rates->memory_bytes_per_second +
+                             work->steps * rates->step_seconds;
+    /* Level 3 computes while it copies, except at its start and its end. */
+    return LATENCY_FACTOR * rates->latency +
+           (is_lapack(work->shape.routine) ? moving + computing : hypot(moving, computing));
+}
+
+double cost_shown_rate(const struct work *work, const struct cpu_rates *rates, double seconds)
+{
+    const double threads = busy_threads(work, rates);
+    const double moving = cpu_moving_seconds(work, threads);
+    /* The other routines run at a part of gemm's rate that differs between libraries. */
+    const bool is_like_gemm =
+        !is_lapack(work->shape.routine) && !is_triangular(work->shape.routine);
+    const bool tells = is_like_gemm && threads == rates->threads &&
+                       work->cpu_flops >= threads * TELLING_FLOPS_PER_THREAD &&
+                       moving <= TELLING_MOVING_PART * cost_on_cpu(work, rates);
+    return tells && seconds > 0 ? work->cpu_flops / fmax(seconds - moving, seconds / 2) : 0;
+}

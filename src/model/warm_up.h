@@ -1,0 +1,19 @@
+/* What a server does in the background, and the record of the topics that programs have used. */
+#ifndef SHUNTBLAS_MODEL_WARM_UP_H
+#define SHUNTBLAS_MODEL_WARM_UP_H
+
+/* Builds, checks and calibrates for one topic, and stores the result. */
+void model_warm_up(int topic);
+
+/* Lists at most `most` topics, the likeliest first, and returns how many. They are those that the
+   named command used before, or else those of the latest commands. */
+int model_recent_topics(int *topics, int most);
+
+/* For `shuntblas run`, before it starts a server: names the command in the environment. The list of
+   words ends with NULL. */
+void model_name_command(char *const *words);
+
+/* Notes that the named command uses a topic. Writes nothing if that is known. */
+void model_note_topic(int topic);
+
+#endif
