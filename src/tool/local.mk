@@ -5,6 +5,7 @@ shuntblas_SOURCES = \
     src/tool/command.c src/tool/command.h src/tool/info.c src/tool/machine.c src/tool/machine.h \
     src/tool/main.c src/tool/names.c src/tool/names.h src/tool/run.c src/tool/serve.c src/tool/values.c \
     src/tool/values.h src/tool/workload.c src/tool/workload.h \
+    src/tool/lapack_workload.c src/tool/lapack_workload.h \
     src/tool/bench/bench.c src/tool/bench/layouts.c src/tool/bench/layouts.h src/tool/bench/row.c \
     src/tool/bench/row.h \
     src/tool/report/estimate.c src/tool/report/estimate.h src/tool/report/line.c \

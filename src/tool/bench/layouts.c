@@ -18,16 +18,19 @@ static void print_table_heading(void)
 static void print_table_row(const struct row *row)
 {
     static const char marks[MOST_MARKS + 1] = "##########";
-    const double ratio = row->cpu_seconds / row->gpu_seconds;
-    printf("%-18s %10.3f ", shape_to_text(&row->shape).text, row->cpu_seconds * 1e3);
+    const double ratio = row->cpu.median / row->gpu.median;
+    printf("%-18s %10.3f ", shape_to_text(&row->shape).text, row->cpu.median * 1e3);
     if (isnan(ratio)) {
-        printf("%10s %10.3f %s\n", "-", row->auto_seconds * 1e3, report_side(&row->automatic));
+        printf("%10s %10.3f %s\n", "-", row->automatic.median * 1e3, report_side(&row->report));
         return;
     }
-    const int length = (int)fmin(round(fabs(log2(ratio)) * MARKS_PER_DOUBLING), MOST_MARKS);
-    printf("%10.3f %10.3f %-4s %7.2fx  %*.*s|%.*s\n", row->gpu_seconds * 1e3,
-           row->auto_seconds * 1e3, report_side(&row->automatic), ratio, MOST_MARKS,
-           ratio < 1 ? length : 0, marks, ratio < 1 ? 0 : length, marks);
+    const int length =
+        (int)fmin(fmax(round(fabs(log2(ratio)) * MARKS_PER_DOUBLING), 1), MOST_MARKS);
+    const enum winner winner = row_winner(row);
+    printf("%10.3f %10.3f %-4s %7.2fx  %*.*s|%.*s%s\n", row->gpu.median * 1e3,
+           row->automatic.median * 1e3, report_side(&row->report), ratio, MOST_MARKS,
+           winner == CPU_WINS ? length : 0, marks, winner == GPU_WINS ? length : 0, marks,
+           winner == WITHIN_NOISE ? " within noise" : "");
 }
 
 static void print_csv_heading(void)
@@ -39,11 +42,11 @@ static void print_csv_row(const struct row *row)
 {
     const struct shape *const shape = &row->shape;
     printf("%s,%" PRId64 ",%" PRId64 ",%" PRId64 ",%.9f,", routine_to_text(shape).text, shape->m,
-           shape->n, shape->k, row->cpu_seconds);
-    if (!isnan(row->gpu_seconds))
-        printf("%.9f", row->gpu_seconds);
-    printf(",%.9f,%s,%s\n", row->auto_seconds, report_side(&row->automatic),
-           reason_names[row->automatic.reason]);
+           shape->n, shape->k, row->cpu.median);
+    if (!isnan(row->gpu.median))
+        printf("%.9f", row->gpu.median);
+    printf(",%.9f,%s,%s\n", row->automatic.median, report_side(&row->report),
+           reason_names[row->report.reason]);
 }
 
 const struct layout table_layout = {print_table_heading, print_table_row};

@@ -5,14 +5,23 @@
 #include "cpu/library.h"
 #include "route/record.h"
 
-struct row {
-    struct shape shape;
-    double cpu_seconds, auto_seconds;
-    double gpu_seconds; /* NaN unless a device finished the calls */
-    struct call_report automatic;
+/* The seconds of warm calls. */
+struct timing {
+    double lower_quartile, median, upper_quartile;
 };
 
-/* The medians of warm calls. */
+struct row {
+    struct shape shape;
+    struct timing cpu, automatic;
+    struct timing gpu;         /* NaN unless a device finished the calls */
+    struct call_report report; /* of the last call in auto mode */
+};
+
 struct row row_measure(const struct shape *shape, struct cpu_library *library);
+
+enum winner { CPU_WINS, WITHIN_NOISE, GPU_WINS };
+
+/* A side wins only by more than the spread of both. */
+enum winner row_winner(const struct row *row);
 
 #endif

@@ -24,6 +24,7 @@ static const char *const explanations[REASON_COUNT] = {
     [REASON_PRECISION] = "the GPU lacks this precision",
     [REASON_ROUNDING] = "the thread does not round to nearest",
     [REASON_LIBRARY] = "the CPU library could not finish such a call after a failure",
+    [REASON_MEMORY] = "the matrices do not fit the memory that the GPU may use",
     [REASON_OPERANDS] = "the matrices have values that only the CPU library handles",
     [REASON_DEVICE_FAILED] = "the GPU failed, and the CPU finished the call"};
 

@@ -2,7 +2,8 @@
 #ifndef SHUNTBLAS_TOOL_REPORT_TRACE_H
 #define SHUNTBLAS_TOOL_REPORT_TRACE_H
 
-#include "route/decision.h"
+#include "matrix/call.h"
+#include "route/reason.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tool/tune/commentary.h"
 
-#include "route/cost.h"
+#include "model/cost.h"
 #include "tool/tune/candidates.h"
 
 #include <stdio.h>

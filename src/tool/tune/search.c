@@ -1,7 +1,7 @@
 #include "tool/tune/search.h"
 
 #include "base/arithmetic.h"
-#include "route/cost.h"
+#include "model/cost.h"
 #include "tool/command.h"
 #include "tool/names.h"
 #include "tool/tune/climb.h"

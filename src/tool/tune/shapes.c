@@ -1,7 +1,7 @@
 #include "tool/tune/shapes.h"
 
 #include "base/arithmetic.h"
-#include "route/cost.h"
+#include "model/cost.h"
 #include "tool/workload.h"
 
 #include <math.h>

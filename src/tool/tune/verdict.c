@@ -1,8 +1,8 @@
 #include "tool/tune/verdict.h"
 
 #include "base/arithmetic.h"
+#include "model/cost.h"
 #include "profile/keys.h"
-#include "route/cost.h"
 #include "tool/names.h"
 #include "tool/tune/climb.h"
 #include "tool/tune/progress.h"

@@ -3,7 +3,7 @@
 #include "fuzz.h"
 
 #include "base/files.h"
-#include "route/cache.h"
+#include "model/cache.h"
 
 #include <glob.h>
 
