@@ -4,7 +4,6 @@
 #define SHUNTBLAS_MODEL_DEVICE_MODEL_H
 
 #include "model/split.h"
-#include "model/topic.h"
 
 struct device_model {
     bool is_measured; /* if not, it is the built-in model, of one fast GPU */

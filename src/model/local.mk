@@ -13,6 +13,5 @@ libcore_la_SOURCES += \
     src/model/routine.h \
     src/model/split.c \
     src/model/split.h \
-    src/model/topic.h \
     src/model/warm_up.c \
     src/model/warm_up.h

@@ -25,4 +25,27 @@ struct lapack_routine;
 
 enum routine routine_of_lapack(const struct lapack_routine *routine);
 
+/* A topic is what one warm-up makes ready: a subject in one precision. Subject 0 is all of level 3,
+   and each LAPACK routine is one of its own. */
+enum {
+    SUBJECT_COUNT = 1 + ALL_ROUTINE_COUNT - ROUTINE_COUNT,
+    TOPIC_COUNT = SUBJECT_COUNT * PRECISION_COUNT
+};
+
+static inline int topic_of(enum routine routine, enum precision precision)
+{
+    const int subject = is_lapack(routine) ? 1 + (int)routine - ROUTINE_COUNT : 0;
+    return subject * PRECISION_COUNT + (int)precision;
+}
+
+static inline int topic_subject(int topic)
+{
+    return topic / PRECISION_COUNT;
+}
+
+static inline enum precision topic_precision(int topic)
+{
+    return (enum precision)(topic % PRECISION_COUNT);
+}
+
 #endif

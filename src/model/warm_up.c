@@ -1,5 +1,6 @@
 #include "model/warm_up.h"
 
+#include "base/arithmetic.h"
 #include "base/hash.h"
 #include "model/cache.h"
 #include "model/device_model.h"
@@ -11,14 +12,14 @@
 
 #define COMMAND_VARIABLE "SHUNTBLAS_COMMAND_KEY"
 
-enum { MOST_COMMANDS = 64, MOST_TOPICS = 15, MOST_GUESSED_TOPICS = 6 };
+enum { MOST_USES = 256, MOST_GUESSED_TOPICS = 6 };
 
-/* The newest command comes first, and its topics are in the order of their first use. */
+/* The latest first use of a topic by a command comes first. A command of 0 ends the list. */
 struct history {
-    struct command_topics {
+    struct use {
         uint64_t command;
-        int16_t count, topics[MOST_TOPICS];
-    } commands[MOST_COMMANDS];
+        int64_t topic;
+    } uses[MOST_USES];
 };
 
 void model_warm_up(int topic)
@@ -37,61 +38,46 @@ void model_name_command(char *const *words)
     setenv(COMMAND_VARIABLE, text, true);
 }
 
-/* Reads the history, and returns the place in it of the named command, or else the last place. */
-static int load_history(struct history *history, uint64_t *command)
+/* Returns the named command. */
+static uint64_t load_history(struct history *history)
 {
-    *command = hash_text(0, secure_getenv(COMMAND_VARIABLE));
     *history = (struct history){0};
     cache_load("topics", TOPIC_COUNT, history, sizeof *history);
-    int place = 0;
-    while (place < MOST_COMMANDS - 1 && history->commands[place].command != *command)
-        place++;
-    return place;
-}
-
-static bool is_listed(const struct command_topics *list, int topic)
-{
-    for (int i = 0; i < list->count; i++)
-        if (list->topics[i] == topic)
-            return true;
-    return false;
+    return hash_text(0, secure_getenv(COMMAND_VARIABLE)) | 1;
 }
 
 int model_recent_topics(int *topics, int most)
 {
     struct history history;
-    uint64_t command;
-    const int named = load_history(&history, &command);
-    struct command_topics list = history.commands[named];
-    if (list.command != command || !secure_getenv(COMMAND_VARIABLE)) {
-        list.count = 0;
-        for (int place = 0; place < MOST_COMMANDS; place++)
-            for (int i = 0; i < history.commands[place].count; i++)
-                if (list.count < MOST_GUESSED_TOPICS &&
-                    !is_listed(&list, history.commands[place].topics[i]))
-                    list.topics[list.count++] = history.commands[place].topics[i];
+    const uint64_t command = load_history(&history);
+    int count = 0;
+    for (int i = MOST_USES; i-- > 0 && count < most && secure_getenv(COMMAND_VARIABLE);)
+        if (history.uses[i].command == command)
+            topics[count++] = (int)history.uses[i].topic;
+    if (count > 0)
+        return count;
+
+    bool is_listed[TOPIC_COUNT] = {0};
+    for (int i = 0; i < MOST_USES && count < smaller(most, MOST_GUESSED_TOPICS); i++) {
+        const int topic = (int)history.uses[i].topic;
+        if (history.uses[i].command && !is_listed[topic])
+            topics[count++] = topic;
+        is_listed[topic] = true;
     }
     /* Most programs need this one, and LAPACK builds on it. */
-    if (list.count == 0)
-        list.topics[list.count++] = (int16_t)topic_of(GEMM, DOUBLE);
-    int count = 0;
-    for (; count < list.count && count < most; count++)
-        topics[count] = list.topics[count];
+    if (count == 0 && most > 0)
+        topics[count++] = topic_of(GEMM, DOUBLE);
     return count;
 }
 
 void model_note_topic(int topic)
 {
     struct history history;
-    uint64_t command;
-    const int place = load_history(&history, &command);
-    struct command_topics list = history.commands[place];
-    if (list.command != command)
-        list = (struct command_topics){.command = command};
-    if (list.count == MOST_TOPICS || is_listed(&list, topic))
-        return;
-    list.topics[list.count++] = (int16_t)topic;
-    memmove(&history.commands[1], &history.commands[0], (size_t)place * sizeof list);
-    history.commands[0] = list;
+    const struct use use = {load_history(&history), topic};
+    for (int i = 0; i < MOST_USES; i++)
+        if (history.uses[i].command == use.command && history.uses[i].topic == topic)
+            return;
+    memmove(&history.uses[1], &history.uses[0], sizeof history - sizeof use);
+    history.uses[0] = use;
     cache_store("topics", TOPIC_COUNT, &history, sizeof history);
 }

@@ -1,8 +1,8 @@
-#include "route/decide.h"
-
+/* Decides where a large, valid call goes. That may mean waiting for a server. */
 #include "base/log.h"
 #include "base/message.h"
 #include "model/warm_up.h"
+#include "route/router.h"
 
 /* A program that has done less would notice even the reading of the cache. */
 #define NEGLIGIBLE_FLOPS 2e8
@@ -59,6 +59,9 @@ static bool start_topic(struct router *router, const struct request *request,
                         struct decision *decision)
 {
     const int topic = topic_of_request(request);
+    /* A standing server answers at once, and may be warm already whatever the cache says. */
+    if (device_set_origin() == SERVER_STANDING)
+        device_set_open();
     struct opportunity call = {.topic = topic,
                                .cpu_seconds = decision->cpu_estimate,
                                .origin = device_set_origin(),

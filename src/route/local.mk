@@ -2,11 +2,9 @@ libcore_la_SOURCES += \
     src/route/back_off.c \
     src/route/back_off.h \
     src/route/decide.c \
-    src/route/decide.h \
     src/route/mode.c \
     src/route/mode.h \
     src/route/offload.c \
-    src/route/offload.h \
     src/route/reason.h \
     src/route/record.c \
     src/route/record.h \

@@ -1,7 +1,7 @@
-#include "route/offload.h"
-
+/* Runs a call on the devices that a decision names. */
 #include "base/log.h"
 #include "lapack/routine.h"
+#include "route/router.h"
 #include "route/summary.h"
 #include "stream/stream.h"
 

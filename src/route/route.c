@@ -5,8 +5,7 @@
 #include "base/undisturbed.h"
 #include "cpu/execute.h"
 #include "lapack/routine.h"
-#include "route/decide.h"
-#include "route/offload.h"
+#include "route/router.h"
 #include "route/summary.h"
 
 #include <fenv.h>
@@ -71,22 +70,14 @@ static struct decision decide(const struct request *request)
                : decide_forced(&router, request, REASON_THRESHOLD);
 }
 
-/* For `shuntblas run --report`, which wants to know what the other side would have taken. */
-static void estimate_other_side(const struct request *request, struct call_report *report)
+/* For `shuntblas run --report`, which wants the best case of a call that stays on the CPU. */
+static void estimate_best_case(const struct work *work, struct call_report *report)
 {
-    const struct work *const work = &request->work;
-    if (reason_is_for_device(report->reason) && report->cpu_estimate == 0) {
-        const struct cpu_model *const cpu =
-            cpu_model_for(&router.cpu_models, request->library, work->shape.precision);
-        const struct cpu_rates rates = cpu ? cpu_model_rates(cpu) : (struct cpu_rates){0};
-        report->cpu_estimate = cpu ? to_nanoseconds(cost_on_cpu(work, &rates)) : 0;
-    } else if (reason_leaves_room(report->reason)) {
-        pthread_mutex_lock(&router.lock);
-        const struct device_model *const model = router_model(&router, work->shape.precision);
-        report->device_estimate = to_nanoseconds(device_model_best_case(model, work));
-        report->has_built_in_rates = !model->is_measured || !model->usable;
-        pthread_mutex_unlock(&router.lock);
-    }
+    pthread_mutex_lock(&router.lock);
+    const struct device_model *const model = router_model(&router, work->shape.precision);
+    report->device_estimate = to_nanoseconds(device_model_best_case(model, work));
+    report->has_built_in_rates = !model->is_measured || !model->usable;
+    pthread_mutex_unlock(&router.lock);
 }
 
 /* Returns whether the call was taken. */
@@ -109,8 +100,8 @@ static bool route_large(struct request *request, struct routed_call *routed)
         routed->learner = decision.cpu;
         routed->work = request->work;
     }
-    if (summary_has_totals_file())
-        estimate_other_side(request, report);
+    if (summary_has_totals_file() && reason_leaves_room(report->reason))
+        estimate_best_case(&request->work, report);
     const bool is_taken = is_for_device && (request->blas || reason_is_for_device(report->reason));
     if (is_taken)
         record_call(report);

@@ -59,4 +59,17 @@ device_mask router_takers(const struct request *request, enum device_scope scope
 /* For the child of a fork. */
 void router_forget_server(struct router *router);
 
+/* Decides for gpu mode or SHUNTBLAS_THRESHOLD, whose reason is given. */
+struct decision decide_forced(struct router *router, const struct request *request,
+                              enum reason reason);
+
+/* Decides for auto mode. A decision for a device is added to the queued time. */
+struct decision decide_automatically(struct router *router, const struct request *request);
+
+/* Runs a call on the devices, and returns the decision's reason or else what went wrong. A level-3
+   call is finished either way. A LAPACK call that went wrong is untouched, and must be forwarded.
+ */
+enum reason offload(struct router *router, const struct request *request,
+                    const struct decision *decision);
+
 #endif

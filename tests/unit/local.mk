@@ -1,13 +1,14 @@
 # cmocka tests of the parts that decide things. They need no device.
-unit_tests = tests/unit/calibrate tests/unit/lineup tests/unit/plan tests/unit/prefault \
-	tests/unit/recorded tests/unit/start_up
+unit_tests = tests/unit/back_off tests/unit/cpu_model tests/unit/plan tests/unit/prefault \
+	tests/unit/recorded tests/unit/split tests/unit/start_up
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 EXTRA_DIST += tests/unit/unit.h tests/unit/h200-16-threads.txt tests/unit/h200-1-thread.txt
 
 unit_libraries = libcore.la -lcmocka
-tests_unit_calibrate_LDADD = $(unit_libraries)
-tests_unit_lineup_LDADD = $(unit_libraries)
+tests_unit_back_off_LDADD = $(unit_libraries)
+tests_unit_cpu_model_LDADD = $(unit_libraries)
+tests_unit_split_LDADD = $(unit_libraries)
 tests_unit_plan_LDADD = $(unit_libraries)
 tests_unit_prefault_LDADD = $(unit_libraries)
 tests_unit_recorded_LDADD = $(unit_libraries)

@@ -1,7 +1,7 @@
-/* The cost models that calibration made on real machines, against times measured there on shapes
-   that the models had not seen. The files say how they were made. */
+/* The model's choices, against times that were measured on a real machine. */
+#include "base/text.h"
 #include "matrix/arguments.h"
-#include "route/lineup.h"
+#include "model/split.h"
 #include "unit.h"
 
 #include <math.h>
@@ -9,103 +9,108 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct score {
-    int cases, on_device, within_5_percent;
-    double worst;
+/* As calibration finds them on that machine. */
+static const struct device_rates h200 = {.latency = 55e-6,
+                                         .transfer_bytes_per_second = 50e9,
+                                         .flops_per_second = 44e12,
+                                         .memory_bytes_per_second = 3e12,
+                                         .step_seconds = 6e-6};
+
+struct recording {
+    const char *file;
+    struct cpu_rates cpu[DOUBLE + 1]; /* by the real precision */
 };
 
-/* The next word that is a number; words that are not, such as labels, are passed over. */
-static bool read_number(FILE *file, double *number)
+struct timed_call {
+    struct work work;
+    double on_cpu, on_device;
+};
+
+struct score {
+    int cases;
+    int clear_wins, taken_wins;    /* where the device was 1.5 times as fast */
+    int device_misses, cpu_misses; /* estimates that are off by more than a factor of 2 */
+    double worst_loss;             /* the time of the chosen side over that of the CPU */
+};
+
+static struct timed_call read_call(char *line)
 {
-    char word[64];
-    for (char *end = word; fscanf(file, "%63s", word) == 1;) {
-        if (word[0] == '#' && fscanf(file, "%*[^\n]") != EOF)
-            continue;
-        *number = strtod(word, &end);
-        if (*end == '\0')
-            return true;
-    }
-    return false;
+    const char *const name = strsep(&line, " ");
+    struct shape shape = {.routine = (enum routine)text_find(name + 1, routine_names)};
+    while (shape.precision < DOUBLE_COMPLEX && precision_letter(shape.precision) != name[0])
+        shape.precision++;
+    shape.m = strtol(line, &line, 10);
+    shape.n = strtol(line, &line, 10);
+    shape.k = strtol(line, &line, 10);
+    struct call call;
+    assert_true(call_of_shape(&shape, NULL, NULL, NULL, &call));
+    call.beta.real = strtod(line, &line);
+    struct timed_call timed = {.work = work_of_blas(&call), .on_cpu = strtod(line, &line)};
+    timed.on_device = strtod(line, &line);
+    return timed;
 }
 
-static double number_from(FILE *file)
+static bool is_far_off(double estimate, double seconds)
 {
-    double number = 0;
-    assert_true(read_number(file, &number));
-    return number;
+    return isfinite(seconds) && fabs(log2(estimate / seconds)) > 1;
 }
 
-static void read_model(FILE *file, bool overlaps, struct cost_model *model)
+static struct score score_of(const struct recording *recording)
 {
-    *model = (struct cost_model){.overlaps = overlaps, .is_refined = true};
-    model->latency = number_from(file);
-    model->bytes_per_second = number_from(file);
-    model->flops_per_second = number_from(file);
-    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++)
-        model->spill_seconds_per_byte[operand] = number_from(file);
-    for (int m = 0; m < GRID_SIZE; m++)
-        for (int n = 0; n < GRID_SIZE; n++)
-            for (int k = 0; k < GRID_SIZE; k++)
-                model->log_excess[m][n][k] = (float)number_from(file);
-}
-
-static struct score score_of(const char *name)
-{
-    char path[4096];
-    snprintf(path, sizeof path, "%s/tests/unit/%s", getenv("srcdir") ? getenv("srcdir") : ".",
-             name);
+    char *const path =
+        text_format("%s/tests/unit/%s", getenv("srcdir") ? getenv("srcdir") : ".", recording->file);
     FILE *const file = fopen(path, "r");
+    free(path);
     assert_non_null(file);
-    struct cost_model cpu[2];
-    struct cost_model device[2];
-    for (enum precision precision = SINGLE; precision <= DOUBLE; precision++) {
-        read_model(file, false, &cpu[precision]);
-        read_model(file, true, &device[precision]);
-    }
-
     struct score score = {0};
-    for (double bits; read_number(file, &bits); score.cases++) {
-        struct shape shape = {.routine = GEMM, .precision = bits == 32 ? SINGLE : DOUBLE};
-        shape.m = (int64_t)number_from(file);
-        shape.n = (int64_t)number_from(file);
-        shape.k = (int64_t)number_from(file);
-        const double on_cpu = number_from(file);
-        const double on_device = number_from(file);
-        struct call call;
-        assert_true(call_of_shape(&shape, NULL, NULL, NULL, &call));
-        const struct cost_model *devices[MOST_DEVICES] = {&device[shape.precision]};
-        const struct lineup lineup = lineup_fastest(&call, devices, &cpu[shape.precision]);
-        const bool offloads = lineup.seconds < cost_seconds(&cpu[shape.precision], &shape);
-        const double ratio = (offloads ? on_device : on_cpu) / fmin(on_cpu, on_device);
-        assert_false(lineup.cpu_helps);
-        score.on_device += offloads;
-        score.within_5_percent += ratio <= 1.05;
-        score.worst = fmax(score.worst, ratio);
+    for (char line[256]; fgets(line, sizeof line, file);) {
+        if (line[0] == '#')
+            continue;
+        const struct timed_call call = read_call(line);
+        const struct cpu_rates *const cpu =
+            &recording->cpu[real_precision(call.work.shape.precision)];
+        const struct split split = split_fastest(&call.work, &h200, 1, cpu);
+        const double cpu_estimate = cost_on_cpu(&call.work, cpu);
+        const bool offloads = split_wins(&split, cpu_estimate);
+        assert_false(split.cpu_helps);
+        score.cases++;
+        score.clear_wins += call.on_cpu >= 1.5 * call.on_device;
+        score.taken_wins += call.on_cpu >= 1.5 * call.on_device && offloads;
+        score.device_misses += is_far_off(split.seconds, call.on_device);
+        score.cpu_misses += call.on_cpu > 2e-4 && is_far_off(cpu_estimate, call.on_cpu);
+        score.worst_loss = fmax(score.worst_loss, offloads ? call.on_device / call.on_cpu : 1);
     }
     fclose(file);
+    print_message("%s: took %d of %d clear wins; lost at most %.2f; far off: %d device, %d CPU\n",
+                  recording->file, score.taken_wins, score.clear_wins, score.worst_loss,
+                  score.device_misses, score.cpu_misses);
     return score;
+}
+
+static void require_good_choices(const struct recording *recording)
+{
+    const struct score score = score_of(recording);
+    assert_int_equal(score.cases, 200);
+    assert_true(score.worst_loss <= 1.1);
+    assert_true(score.clear_wins >= 100);
+    assert_true(score.taken_wins >= 0.95 * score.clear_wins);
+    assert_in_range(score.device_misses, 0, 4);
+    assert_in_range(score.cpu_misses, 0, 10);
 }
 
 UNIT_TEST(against_sixteen_threads)
 {
-    const struct score score = score_of("h200-16-threads.txt");
-    assert_int_equal(score.cases, 200);
-    assert_in_range(score.within_5_percent, 186, 200);
-    assert_true(score.worst < 1.5);
+    require_good_choices(&(struct recording){"h200-16-threads.txt", {{16, 880e9}, {16, 450e9}}});
 }
 
-UNIT_TEST(against_one_thread_more_calls_go_to_the_device)
+UNIT_TEST(against_one_thread)
 {
-    const struct score score = score_of("h200-1-thread.txt");
-    assert_in_range(score.within_5_percent, 196, 200);
-    assert_true(score.worst < 1.5);
-    assert_true(score.on_device > score_of("h200-16-threads.txt").on_device);
+    require_good_choices(&(struct recording){"h200-1-thread.txt", {{1, 130e9}, {1, 55e9}}});
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(against_sixteen_threads),
-        cmocka_unit_test(against_one_thread_more_calls_go_to_the_device)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(against_sixteen_threads),
+                                       cmocka_unit_test(against_one_thread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

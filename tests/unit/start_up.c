@@ -1,90 +1,113 @@
-/* The start-up policy, on simulated programs. */
+/* The start-up rule, on simulated programs. */
 #include "route/start_up.h"
 #include "unit.h"
 
 #include <math.h>
 
+#define START_SECONDS 0.5
+
+static const struct device_model filled = {.is_measured = true,
+                                           .has_device = true,
+                                           .is_built = {true, true},
+                                           .start_seconds = START_SECONDS};
+static const struct device_model empty = {.has_device = true, .start_seconds = START_SECONDS};
+static const struct device_model without_gpu = {.is_measured = true, .is_built = {true}};
+
+/* Calls are counted from 1, and 0 stands for never. */
 struct timeline {
-    double worst_ratio; /* to the program alone, had it ended after any of its calls */
-    double seconds;
-    int first_on_device, first_warming; /* calls, from 1; 0 for never */
+    int first_asking, first_on_device;
 };
 
-/* Assumes the worst: a warm-up in the background slows the program by its whole length. */
-static struct timeline simulate(int calls, double cpu, double device, double start_up)
+/* A program of equal calls that a device does in a tenth of the time. The server is warm from call
+   `warm_from` on. */
+static struct timeline simulate(enum server_origin origin, const struct device_model *model,
+                                int calls, double cpu_seconds, int warm_from)
 {
-    struct ledger ledger = {0};
-    struct warm_up warm_up = {0};
+    struct start_up start_up = {0};
     struct timeline run = {0};
-    for (int call = 1; call <= calls; call++) {
-        ledger.alone += cpu;
-        const bool was_cold = warm_up.phase == WARM_UP_NOT_STARTED;
-        if (warm_up.phase != WARM_UP_DONE &&
-            start_up_decide(&ledger, &warm_up, start_up, cpu, device) == START_IN_BACKGROUND)
-            run.first_warming = call;
-        if (was_cold && warm_up.phase != WARM_UP_NOT_STARTED)
-            run.seconds += start_up;
-        if (warm_up.phase == WARM_UP_DONE && !run.first_on_device)
+    for (int call = 1; call <= calls && !run.first_on_device; call++) {
+        const enum start_up_action action = start_up_decide(
+            &start_up, &(struct opportunity){0, cpu_seconds, cpu_seconds / 10, origin, model,
+                                             warm_from && call >= warm_from});
+        if (action != STAY_ON_CPU && !run.first_asking)
+            run.first_asking = call;
+        if (action == SWITCH_NOW)
             run.first_on_device = call;
-        run.seconds += warm_up.phase == WARM_UP_DONE ? device : cpu;
-        run.worst_ratio = fmax(run.worst_ratio, run.seconds / (call * cpu));
     }
     return run;
 }
 
-UNIT_TEST(no_program_loses_a_quarter_whenever_it_ends)
+UNIT_TEST(a_standing_server_takes_the_first_call)
 {
-    for (int size = 0; size < 30; size++) {
-        const double cpu = 1e-4 * pow(1.5, size);
-        for (int speed = 1; speed <= 8; speed++)
-            for (int tenths = 1; tenths <= 30; tenths += 4)
-                assert_true(simulate(20000, cpu, cpu / pow(1.6, speed), tenths / 10.0).worst_ratio <
-                            1.25);
+    assert_int_equal(simulate(SERVER_STANDING, &filled, 9, 1e-3, 0).first_on_device, 1);
+    assert_int_equal(simulate(SERVER_STANDING, &empty, 9, 1e-3, 1).first_on_device, 1);
+}
+
+UNIT_TEST(under_run_the_switch_comes_after_50_ms)
+{
+    assert_int_equal(simulate(SERVER_OF_RUN, &filled, 9, 0.1, 0).first_on_device, 1);
+    const struct timeline run = simulate(SERVER_OF_RUN, &filled, 99, 3e-3, 0);
+    assert_int_equal(run.first_asking, 1);
+    assert_int_equal(run.first_on_device, 17);
+}
+
+UNIT_TEST(a_private_server_starts_early_and_is_used_after_a_warm_start)
+{
+    const struct timeline run = simulate(SERVER_PRIVATE, &filled, 99, 0.035, 0);
+    assert_int_equal(run.first_asking, 1);
+    assert_int_equal(run.first_on_device, 18);
+    assert_int_equal(simulate(SERVER_PRIVATE, &filled, 9, 1e-3, 0).first_asking, 0);
+}
+
+UNIT_TEST(a_program_of_one_call_never_waits_longer_than_the_call_gains)
+{
+    for (int size = 0; size < 40; size++) {
+        const double seconds = 1e-3 * pow(1.3, size);
+        const bool waits = simulate(SERVER_PRIVATE, &filled, 1, seconds, 0).first_on_device;
+        assert_true(waits ? START_SECONDS + seconds / 10 < seconds : seconds < 2 * START_SECONDS);
     }
 }
 
-UNIT_TEST(one_large_call_pays_at_once)
+UNIT_TEST(with_the_cache_filled_the_server_s_speed_changes_nothing)
 {
-    const struct timeline run = simulate(1, 1.0, 0.03, 0.6);
-    assert_int_equal(run.first_on_device, 1);
-    assert_int_equal(run.first_warming, 0);
+    for (enum server_origin origin = SERVER_PRIVATE; origin <= SERVER_STANDING; origin++)
+        assert_int_equal(simulate(origin, &filled, 999, 7e-3, 1).first_on_device,
+                         simulate(origin, &filled, 999, 7e-3, 0).first_on_device);
 }
 
-UNIT_TEST(a_short_program_never_starts_a_device)
+UNIT_TEST(with_an_empty_cache_only_a_long_call_waits)
 {
-    const struct timeline run = simulate(1000, 1e-3, 2e-4, 0.6);
-    assert_int_equal(run.first_warming, 0);
+    assert_int_equal(simulate(SERVER_OF_RUN, &empty, 99, 1, 0).first_on_device, 0);
+    assert_int_equal(simulate(SERVER_OF_RUN, &empty, 99, 1, 3).first_on_device, 3);
+    assert_int_equal(simulate(SERVER_PRIVATE, &empty, 99, 10, 0).first_on_device, 1);
+}
+
+UNIT_TEST(without_a_gpu_only_a_long_program_looks_again_and_none_waits)
+{
+    const struct timeline run = simulate(SERVER_PRIVATE, &without_gpu, 99, 2, 0);
+    assert_int_equal(run.first_asking, 3);
     assert_int_equal(run.first_on_device, 0);
 }
 
-UNIT_TEST(many_small_calls_go_on_beside_the_warm_up_and_then_gain)
+UNIT_TEST(a_second_topic_does_not_pay_for_the_start_again)
 {
-    const struct timeline run = simulate(10000, 0.01, 0.002, 0.6);
-    assert_in_range(run.first_warming, 240, 400);
-    assert_in_range(run.first_on_device - run.first_warming, 55, 65);
-    assert_true(run.seconds < 25);
-}
-
-UNIT_TEST(a_slight_gain_must_add_up_to_the_start_up_first)
-{
-    assert_in_range(simulate(10000, 0.01, 0.0099, 0.6).first_warming, 5990, 6010);
-}
-
-UNIT_TEST(savings_can_be_spent_but_only_once)
-{
-    struct ledger ledger = {.saved = 1};
-    assert_true(ledger_spend(&ledger, 0.8));
-    assert_false(ledger_spend(&ledger, 0.8));
+    struct start_up start_up = {0};
+    struct opportunity call = {0, 1, 0.1, SERVER_PRIVATE, &filled, false};
+    assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
+    call = (struct opportunity){topic_of(GEMM, DOUBLE), 0.2, 0.02, SERVER_PRIVATE, &filled, false};
+    assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_program_loses_a_quarter_whenever_it_ends),
-        cmocka_unit_test(one_large_call_pays_at_once),
-        cmocka_unit_test(a_short_program_never_starts_a_device),
-        cmocka_unit_test(many_small_calls_go_on_beside_the_warm_up_and_then_gain),
-        cmocka_unit_test(a_slight_gain_must_add_up_to_the_start_up_first),
-        cmocka_unit_test(savings_can_be_spent_but_only_once)};
+        cmocka_unit_test(a_standing_server_takes_the_first_call),
+        cmocka_unit_test(under_run_the_switch_comes_after_50_ms),
+        cmocka_unit_test(a_private_server_starts_early_and_is_used_after_a_warm_start),
+        cmocka_unit_test(a_program_of_one_call_never_waits_longer_than_the_call_gains),
+        cmocka_unit_test(with_the_cache_filled_the_server_s_speed_changes_nothing),
+        cmocka_unit_test(with_an_empty_cache_only_a_long_call_waits),
+        cmocka_unit_test(without_a_gpu_only_a_long_program_looks_again_and_none_waits),
+        cmocka_unit_test(a_second_topic_does_not_pay_for_the_start_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

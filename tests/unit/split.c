@@ -1,19 +1,20 @@
 /* Who shares a call, on made-up machines. */
-#include "route/lineup.h"
+#include "model/split.h"
 #include "matrix/arguments.h"
 #include "stream/shares.h"
 #include "unit.h"
 
 #include <math.h>
 
-static const struct cost_model cpu = {.bytes_per_second = 80e9, .flops_per_second = 500e9};
+static const struct cpu_rates cpu = {.threads = 16, .flops_per_second = 500e9};
 
-static struct cost_model card(double gflops)
+static struct device_rates card(double gflops)
 {
-    return (struct cost_model){.latency = 60e-6,
-                               .bytes_per_second = 25e9,
-                               .flops_per_second = gflops * 1e9,
-                               .overlaps = true};
+    return (struct device_rates){.latency = 60e-6,
+                                 .transfer_bytes_per_second = 25e9,
+                                 .flops_per_second = gflops * 1e9,
+                                 .memory_bytes_per_second = 500e9,
+                                 .step_seconds = 6e-6};
 }
 
 static struct call cube(enum routine routine, int64_t edge)
@@ -30,49 +31,63 @@ static void assert_near(double value, double expected, double margin)
     assert_true(fabs(value - expected) <= margin);
 }
 
-static struct lineup fastest(int64_t edge, double first_gflops, double second_gflops)
+static struct work product(int64_t edge)
 {
-    const struct cost_model cards[] = {card(first_gflops), card(second_gflops)};
-    const struct cost_model *devices[MOST_DEVICES] = {&cards[0],
-                                                      second_gflops > 0 ? &cards[1] : NULL};
     const struct call call = cube(GEMM, edge);
-    return lineup_fastest(&call, devices, &cpu);
+    return work_of_blas(&call);
+}
+
+static struct split fastest(int64_t edge, double first_gflops, double second_gflops)
+{
+    const struct device_rates cards[] = {card(first_gflops), card(second_gflops)};
+    const struct work work = product(edge);
+    return split_fastest(&work, cards, second_gflops > 0 ? 3 : 1, &cpu);
 }
 
 UNIT_TEST(a_fast_card_works_alone)
 {
     for (int64_t edge = 256; edge <= 32768; edge *= 2) {
-        const struct lineup lineup = fastest(edge, 50000, 0);
-        assert_false(lineup.cpu_helps);
-        assert_near(lineup.shares[0], 1, 1e-6);
+        const struct split split = fastest(edge, 50000, 0);
+        assert_false(split.cpu_helps);
+        assert_near(split.shares[0], 1, 1e-6);
     }
 }
 
 UNIT_TEST(a_card_as_slow_as_the_cpu_takes_half)
 {
-    const struct lineup lineup = fastest(4096, 500, 0);
-    assert_true(lineup.cpu_helps);
-    assert_near(lineup.shares[0], 0.5, 0.02);
+    const struct split split = fastest(4096, 500, 0);
+    assert_true(split.cpu_helps);
+    assert_near(split.shares[0], 0.5, 0.02);
 }
 
 UNIT_TEST(a_card_with_very_slow_doubles_leaves_them_to_the_cpu)
 {
-    const struct lineup lineup = fastest(4096, 40, 0);
-    assert_false(lineup.cpu_helps);
-    assert_true(lineup.seconds >
-                cost_seconds(&cpu, &(struct shape){GEMM, DOUBLE, 4096, 4096, 4096}));
+    const struct split split = fastest(4096, 40, 0);
+    const struct work work = product(4096);
+    assert_false(split_wins(&split, cost_on_cpu(&work, &cpu)));
 }
 
 UNIT_TEST(two_cards_share_by_their_rates)
 {
-    const struct lineup lineup = fastest(16384, 4000, 8000);
-    assert_near(lineup.shares[1] / lineup.shares[0], 2, 0.2);
+    const struct split split = fastest(16384, 4000, 8000);
+    assert_near(split.shares[1] / split.shares[0], 2, 0.2);
 }
 
 UNIT_TEST(a_second_card_that_adds_little_is_left_out)
 {
     assert_true(fastest(8192, 200, 20000).shares[0] == 0);
     assert_true(fastest(128, 20000, 20000).shares[1] == 0);
+}
+
+UNIT_TEST(a_lapack_call_goes_whole_to_the_fastest_card)
+{
+    const struct device_rates cards[] = {card(400), card(0), card(500)};
+    struct work work = product(8192);
+    work.shape.routine = ROUTINE_COUNT;
+    const struct split splits[] = {split_fastest(&work, cards, 5, &cpu),
+                                   split_among_all(&work, cards, 5)};
+    for (int i = 0; i < 2; i++)
+        assert_true(splits[i].shares[2] == 1 && splits[i].shares[0] == 0 && !splits[i].cpu_helps);
 }
 
 UNIT_TEST(shares_of_a_triangle_hold_equal_work)
@@ -98,6 +113,7 @@ int main(void)
         cmocka_unit_test(a_card_with_very_slow_doubles_leaves_them_to_the_cpu),
         cmocka_unit_test(two_cards_share_by_their_rates),
         cmocka_unit_test(a_second_card_that_adds_little_is_left_out),
+        cmocka_unit_test(a_lapack_call_goes_whole_to_the_fastest_card),
         cmocka_unit_test(shares_of_a_triangle_hold_equal_work)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
