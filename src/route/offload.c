@@ -7,19 +7,26 @@
 
 #include <math.h>
 
-static enum reason run(const struct request *request, const struct work_shares *shares,
-                       enum reason if_done)
+static enum reason reason_after(enum outcome outcome, enum reason if_done)
 {
-    const struct lapack_call *const lapack = request->lapack;
-    if (lapack && !lapack->routine->prepare(shares->devices[0], lapack->precision))
-        return REASON_PRECISION;
-    const enum outcome outcome = lapack ? lapack->routine->run(shares->devices[0], lapack)
-                                        : stream_run(request->blas, shares);
-    if (outcome == OUTCOME_SHORT_OF_MEMORY && lapack)
-        return REASON_MEMORY;
     return outcome == OUTCOME_DONE       ? if_done
            : outcome == OUTCOME_DECLINED ? REASON_OPERANDS
                                          : REASON_DEVICE_FAILED;
+}
+
+static bool run_lapack(struct lapack_call call, struct device *device, enum reason *reason)
+{
+    if (!call.routine->prepare(device, call.precision)) {
+        *reason = REASON_PRECISION;
+        return false;
+    }
+    enum outcome setback = OUTCOME_DONE;
+    call.setback = &setback;
+    const enum outcome outcome = call.routine->run(device, &call);
+    *reason = outcome == OUTCOME_SHORT_OF_MEMORY
+                  ? REASON_MEMORY
+                  : reason_after(outcome_worse(outcome, setback), *reason);
+    return outcome == OUTCOME_DONE;
 }
 
 static void leave_queue(struct router *router, const struct decision *decision, double seconds)
@@ -37,8 +44,7 @@ static void leave_queue(struct router *router, const struct decision *decision, 
                  (double)pause / (double)SECOND);
 }
 
-enum reason offload(struct router *router, const struct request *request,
-                    const struct decision *decision)
+bool offload(struct router *router, const struct request *request, struct decision *decision)
 {
     const struct device_set *const set = device_set_open();
     struct work_shares shares = {.cpu = request->library};
@@ -52,10 +58,14 @@ enum reason offload(struct router *router, const struct request *request,
         }
     }
     const nanoseconds start = clock_now();
-    const enum reason reason = run(request, &shares, decision->reason);
+    enum reason reason = decision->reason;
+    const bool is_finished =
+        request->blas || run_lapack(*request->lapack, shares.devices[0], &reason);
+    if (request->blas)
+        reason = reason_after(stream_run(request->blas, &shares), reason);
     const double seconds = seconds_since(start);
     for (int i = 0; i < shares.count; i++)
-        if ((request->blas || reason_is_for_device(reason)) &&
+        if (is_finished &&
             device_jobs_done(shares.devices[i]) != jobs_before[i])
             summary_add_device_call(device_index(shares.devices[i]),
                                     device_traits(shares.devices[i])->identity.name);
@@ -63,5 +73,6 @@ enum reason offload(struct router *router, const struct request *request,
     /* The time of a call that went wrong says nothing about the device's speed. */
     if (decision->reason == REASON_FASTER)
         leave_queue(router, decision, reason == REASON_FASTER ? seconds : 0);
-    return reason;
+    decision->reason = reason;
+    return is_finished;
 }

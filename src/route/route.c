@@ -87,22 +87,20 @@ static bool route_large(struct request *request, struct routed_call *routed)
     this_thread.is_inside = true;
     if (request->blas)
         request->work = work_of_blas(request->blas);
-    const struct decision decision = decide(request);
+    struct decision decision = decide(request);
     routed->foreign_events = count_event();
+    const bool is_taken =
+        reason_is_for_device(decision.reason) && offload(&router, request, &decision);
     struct call_report *const report = &routed->report;
     report->reason = decision.reason;
+    report->cpu_helped = decision.split.cpu_helps;
     report->cpu_estimate = to_nanoseconds(decision.cpu_estimate);
-    const bool is_for_device = reason_is_for_device(decision.reason);
-    if (is_for_device) {
-        report->reason = offload(&router, request, &decision);
-        report->cpu_helped = decision.split.cpu_helps;
-    } else if (request->blas && decision.cpu && cpu_model_is_learning(decision.cpu)) {
+    if (summary_has_totals_file() && reason_leaves_room(report->reason))
+        estimate_best_case(&request->work, report);
+    if (!is_taken && decision.cpu && cpu_model_is_learning(decision.cpu)) {
         routed->learner = decision.cpu;
         routed->work = request->work;
     }
-    if (summary_has_totals_file() && reason_leaves_room(report->reason))
-        estimate_best_case(&request->work, report);
-    const bool is_taken = is_for_device && (request->blas || reason_is_for_device(report->reason));
     if (is_taken)
         record_call(report);
     routed->is_open = !is_taken;

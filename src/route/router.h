@@ -66,10 +66,8 @@ struct decision decide_forced(struct router *router, const struct request *reque
 /* Decides for auto mode. A decision for a device is added to the queued time. */
 struct decision decide_automatically(struct router *router, const struct request *request);
 
-/* Runs a call on the devices, and returns the decision's reason or else what went wrong. A level-3
-   call is finished either way. A LAPACK call that went wrong is untouched, and must be forwarded.
- */
-enum reason offload(struct router *router, const struct request *request,
-                    const struct decision *decision);
+/* Runs a call on the devices. If that goes wrong, it changes the decision's reason. Returns false
+   if the call is then untouched and must be forwarded, which happens only in LAPACK. */
+bool offload(struct router *router, const struct request *request, struct decision *decision);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/hash.h"
+#include "cpu/lapack.h"
 #include "lapack/arguments.h"
 #include "lapack/routines.h"
 #include "model/routine.h"
@@ -160,20 +161,13 @@ void lapack_workload_reset(const struct lapack_workload *workload)
 
 void lapack_workload_forward(const struct lapack_workload *workload)
 {
-    /* The lengths of the strings follow the arguments, and a routine ignores any more. */
-    enum { MOST_STRINGS = 4 };
-    typedef uintptr_t word;
-    typedef void routine(word, word, word, word, word, word, word, word, word, word, word, word,
-                         word, word, word, word, word, word, word, word, word, word, word, word,
-                         word, word, word, word);
-    word w[MOST_LAPACK_ARGUMENTS + MOST_STRINGS];
-    for (int i = 0; i < COUNT_OF(w); i++)
-        w[i] = i < workload->count ? (word)workload->arguments[i] : 1;
-    ((routine *)cpu_library_function(workload->call.library,
-                                     routine_to_text(&workload->shape).text))(
-        w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13],
-        w[14], w[15], w[16], w[17], w[18], w[19], w[20], w[21], w[22], w[23], w[24], w[25], w[26],
-        w[27]);
+    const enum precision precision = workload->shape.precision;
+    int strings = 0;
+    for (const char *letter = letters_of(workload->shape.routine); *letter; letter++)
+        strings += isupper(*letter) != 0;
+    cpu_lapack_call(workload->call.library, precision,
+                    routine_name(workload->shape.routine, precision), workload->arguments,
+                    workload->count, strings);
 }
 
 void lapack_workload_close(const struct lapack_workload *workload)
