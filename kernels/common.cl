@@ -37,7 +37,8 @@ enum { LEFT, RIGHT };
 element scaled(element value, real2 factor)
 {
 #if COMPLEX
-    /* A real factor multiplies each part by itself, so its zero imaginary part never meets an Inf. */
+    /* A real factor multiplies each part by itself, so its zero imaginary part never meets an Inf.
+     */
     if (factor.y != 0)
         return times(value, factor);
 #endif
@@ -45,11 +46,11 @@ element scaled(element value, real2 factor)
 }
 
 /* A piece of a factor that is not packed: `rows` x `depth` elements, from element `first` on. */
-#define SOURCE_PARAMETERS(name) \
-    global const element *restrict name, int name##_first, int name##_rows, int name##_depth, \
+#define SOURCE_PARAMETERS(name)                                                                    \
+    global const element *restrict name, int name##_first, int name##_rows, int name##_depth,      \
         int name##_row_stride, int name##_depth_stride, int name##_conjugated, real2 name##_scale
-#define SOURCE(name) \
-    name, name##_first, name##_rows, name##_depth, name##_row_stride, name##_depth_stride, \
+#define SOURCE(name)                                                                               \
+    name, name##_first, name##_rows, name##_depth, name##_row_stride, name##_depth_stride,         \
         name##_conjugated, name##_scale
 
 /* Zero outside the piece. */
@@ -81,16 +82,19 @@ real source_real(SOURCE_PARAMETERS(source), int side, int row, int k)
 
 /* The launch's second dimension splits the depth into slices, each of which writes a plane of its
    own. The first slice starts from beta times `earlier`, which may be the output itself. */
-#define OUTPUT_PARAMETERS \
-    BLOCK_PARAMETERS, MATRIX(const real, earlier), real beta, int depth_begin, int depth_end, int slice_depth
+#define OUTPUT_PARAMETERS                                                                          \
+    BLOCK_PARAMETERS, MATRIX(const real, earlier), real beta, int depth_begin, int depth_end,      \
+        int slice_depth
 #define OUTPUT BLOCK, PASS_MATRIX(earlier), beta, depth_begin, depth_end, slice_depth
 
 /* The columns that a row of the block has in its triangle. */
 int2 stored_columns(BLOCK_PARAMETERS, int row)
 {
     const int on_diagonal = (row >> COMPLEX) + diagonal;
-    return (int2)(triangle == UPPER ? on_diagonal : 0,
-                  row >= rows ? 0 : triangle == LOWER ? min(on_diagonal + 1, cols) : cols);
+    return (int2)(triangle == UPPER ? on_diagonal : 0, row >= rows ? 0
+                                                       : triangle == LOWER
+                                                           ? min(on_diagonal + 1, cols)
+                                                           : cols);
 }
 
 bool is_stored(BLOCK_PARAMETERS, int row, int col)

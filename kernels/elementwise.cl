@@ -1,12 +1,13 @@
 /* to = alpha from + beta to + a constant, within one triangle of `to`. Its structure says what goes
-   into the other. Work-groups are square, so a transposed source is read in whole cache lines too. */
+   into the other. Work-groups are square, so a transposed source is read in whole cache lines too.
+ */
 
 /* As enum structure in the host's code. */
 enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR, UNIT_TRIANGULAR };
 
 kernel void combine(MATRIX(const element, from), int is_transposed, int is_conjugated,
-                    MATRIX(element, to), int rows, int cols, int triangle, int structure, real alpha,
-                    real beta, real off_diagonal, real diagonal)
+                    MATRIX(element, to), int rows, int cols, int triangle, int structure,
+                    real alpha, real beta, real off_diagonal, real diagonal)
 {
     const int side = get_local_size(0);
     const int down = (rows + side - 1) / side;

@@ -3,8 +3,8 @@
    SOLVE_ROWS  the block's largest order; each work-item holds one row
    SOLVE_COLS  right-hand sides that each work-group solves together
 
-   The right-hand sides are the rows of `given`, or its columns if it is transposed. `output` is laid
-   out likewise, and may be the same matrix. */
+   The right-hand sides are the rows of `given`, or its columns if it is transposed. `output` is
+   laid out likewise, and may be the same matrix. */
 
 /* Rows that are solved between one pair of barriers. More would take long to compile. */
 #define LONGEST_STRIDE (COMPLEX ? 4 : 8)
@@ -42,7 +42,7 @@ void substitute(local element corner[STRIDE][STRIDE], int is_unit,
     }
 }
 
-#define ENTRY(matrix, j) \
+#define ENTRY(matrix, j)                                                                           \
     AT(matrix, is_transposed ? row : first + j, is_transposed ? first + j : row)
 
 kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const element, given),

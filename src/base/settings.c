@@ -28,7 +28,8 @@ const struct setting_description setting_descriptions[SETTING_COUNT] = {
     [SETTING_LOG] = {"SHUNTBLAS_LOG", "summary, calls or debug", "no log"},
     [SETTING_LOG_FILE] = {"SHUNTBLAS_LOG_FILE", "a file's path", "standard error"},
     [SETTING_SERVER] = {"SHUNTBLAS_SERVER", "the socket of 'shuntblas serve'", "a private server"},
-    [SETTING_PROFILE_KERNELS] = {"SHUNTBLAS_PROFILE_KERNELS", "0, or 1 to time kernels in the debug log", "0"},
+    [SETTING_PROFILE_KERNELS] = {"SHUNTBLAS_PROFILE_KERNELS",
+                                 "0, or 1 to time kernels in the debug log", "0"},
 };
 
 static bool parse_size(const char *text, int64_t *bytes)
@@ -94,7 +95,8 @@ static char *accept_value(struct settings *settings, enum setting setting, const
     }
     char *const copy = strdup(raw);
     const char *const text = copy ? text_trim(copy) : "";
-    const bool is_file = setting == SETTING_TUNING || setting == SETTING_LOG_FILE || setting == SETTING_SERVER;
+    const bool is_file =
+        setting == SETTING_TUNING || setting == SETTING_LOG_FILE || setting == SETTING_SERVER;
     char *accepted = NULL;
     if (*text && parse_one(settings, setting, text))
         accepted = is_file ? absolute_path(text) : strdup(text);

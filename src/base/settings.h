@@ -28,12 +28,12 @@ enum { LONGEST_SETTING = 4095, NO_THRESHOLD = -1 };
 struct settings {
     shuntblas_mode mode;
     enum log_level log;
-    int64_t threshold;                                 /* N, not its cube; or NO_THRESHOLD */
-    int64_t memory;                                    /* bytes; 0 if unset */
-    int64_t threads;                                   /* 0 if unset */
+    int64_t threshold;       /* N, not its cube; or NO_THRESHOLD */
+    int64_t memory;          /* bytes; 0 if unset */
+    int64_t threads;         /* 0 if unset */
     int64_t profile_kernels; /* 0 or 1 */
     const char *device, *cpu_blas, *tuning, *log_file, *server; /* NULL if unset */
-    char *given[SETTING_COUNT];                        /* each accepted value, for showing */
+    char *given[SETTING_COUNT]; /* each accepted value, for showing */
 };
 
 struct setting_description {

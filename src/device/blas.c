@@ -68,12 +68,12 @@ void device_trsm(struct device *device, enum side side, enum triangle triangle,
     if (order <= block) {
         const struct device_matrix sides = side == LEFT ? device_transpose(b) : b;
         product_solve(device, kernels,
-                      &(struct substitution){.triangle = side == LEFT ? t : device_transpose(t),
-                                             .given = sides,
-                                             .output = sides,
-                                             .alpha = SCALAR_ONE,
-                                             .is_lower = goes_forwards,
-                                             .is_unit = structure == UNIT_TRIANGULAR});
+                      &(struct block_solve){.triangle = side == LEFT ? t : device_transpose(t),
+                                            .given = sides,
+                                            .output = sides,
+                                            .alpha = SCALAR_ONE,
+                                            .is_lower = goes_forwards,
+                                            .is_unit = structure == UNIT_TRIANGULAR});
         return;
     }
     const int64_t half = round_up(divide_up(order, 2), block);

@@ -15,7 +15,8 @@ static struct build_request request_for(const char *const *files, int most_files
     struct build_request request = {.files = "element.cl "};
     for (int i = 0; i < most_files && files[i]; i++)
         APPEND(request.files, "%s ", files[i]);
-    /* The source is OpenCL C 1.1, but saying so would make NVIDIA refuse the option for division. */
+    /* The source is OpenCL C 1.1, but saying so would make NVIDIA refuse the option for division.
+     */
     APPEND(request.options, "-w%s -DDOUBLE_PRECISION=%d -DCOMPLEX=%d",
            traits->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
            real_precision(precision) == DOUBLE, is_complex(precision));
@@ -27,8 +28,8 @@ static struct build_request request_for(const char *const *files, int most_files
 struct build_request program_request(const struct kernel_code *code, enum precision precision,
                                      const struct traits *traits)
 {
-    const char *const files[] = {"common.cl", kernel_family(code)->files[0], "pack.cl", "direct.cl",
-                                 "sum.cl",    "solve.cl"};
+    const char *const files[] = {
+        "common.cl", kernel_family(code)->files[0], "pack.cl", "direct.cl", "sum.cl", "solve.cl"};
     struct macro macros[MOST_MODULE_MACROS];
     kernel_macros(code, precision, traits, macros);
     return request_for(files, sizeof files / sizeof *files, macros, precision, traits);

@@ -55,7 +55,7 @@ bool channel_open(struct channel_end *channel, const struct channel_request *req
     struct fault answer;
     struct reply reply = {.message = &answer, .size = sizeof answer};
     const char *const problem =
-        connection_ask(&(struct request){REQUEST_CHANNEL, .channel = *request}, &reply);
+        connection_ask(&(struct server_request){REQUEST_CHANNEL, .channel = *request}, &reply);
     *channel = (struct channel_end){.request = *request,
                                     .connection = reply.connection,
                                     .serial = channel->serial + 1,
@@ -94,7 +94,8 @@ bool channel_wait(struct channel_end *channel, unsigned seen, nanoseconds patien
     if (idle > CHECK_INTERVAL && now - channel->last_check > CHECK_INTERVAL) {
         channel->last_check = now;
         thread_state_allow_unhandled_signals();
-        const bool is_alive = !channel->shared->is_closed && connection_is_alive(channel->connection);
+        const bool is_alive =
+            !channel->shared->is_closed && connection_is_alive(channel->connection);
         if (!is_alive || idle > patience) {
             channel->is_lost = true;
             connection_drop(channel->connection);

@@ -9,11 +9,11 @@
 enum chunk_work { CHUNK_WAITING, CHUNK_STAGING, CHUNK_SCREENING, CHUNK_MERGING };
 
 struct chunk {
-    struct batch batch; /* first, so that a slice can find its chunk */
-    struct view view;   /* of the program's memory */
-    char *slot;         /* which holds that densely */
+    struct batch batch;     /* first, so that a slice can find its chunk */
+    struct view view;       /* of the program's memory */
+    char *slot;             /* which holds that densely */
     struct merge_rule rule; /* an upload has only a screen and `streaming` */
-    int64_t columns;    /* that are complete once it is merged */
+    int64_t columns;        /* that are complete once it is merged */
     enum chunk_work work;
     atomic_bool is_refused;
     atomic_int exceptions; /* of floating point, that merging has raised */

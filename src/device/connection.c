@@ -56,8 +56,8 @@ static bool is_connected(void)
     return owns_socket() && poll(&(struct pollfd){state.socket, POLLRDHUP, 0}, 1, 0) <= 0;
 }
 
-/* What is warm stays so, as the drivers' caches outlive a server. The old status stays mapped, since
-   other threads read it without a lock. */
+/* What is warm stays so, as the drivers' caches outlive a server. The old status stays mapped,
+   since other threads read it without a lock. */
 static void replace_status(struct server_status *status)
 {
     const struct server_status *const old = state.status;
@@ -85,7 +85,7 @@ static bool greet(int socket)
         memory < 0 ? NULL : shared_memory_map(memory, sizeof *status);
     if (status)
         replace_status(status);
-    const struct request request = {REQUEST_JOIN, .identity = request_identity()};
+    const struct server_request request = {REQUEST_JOIN, .identity = request_identity()};
     struct stat about;
     const bool is_sent = status && fstat(socket, &about) == 0 &&
                          socket_send(socket, &request, sizeof request, memory);
@@ -156,7 +156,9 @@ static void look_at_environment(void)
     if (state.has_looked)
         return;
     state.has_looked = true;
-    state.origin = settings_get()->server ? SERVER_STANDING : of_run ? SERVER_OF_RUN : SERVER_PRIVATE;
+    state.origin = settings_get()->server ? SERVER_STANDING
+                   : of_run               ? SERVER_OF_RUN
+                                          : SERVER_PRIVATE;
     if (state.origin == SERVER_OF_RUN)
         snprintf(state.address, sizeof state.address, "%s", of_run);
 }
@@ -192,7 +194,7 @@ enum server_origin connection_origin(void)
     return origin;
 }
 
-int64_t connection_tell(const struct request *request)
+int64_t connection_tell(const struct server_request *request)
 {
     pthread_mutex_lock(&state.lock);
     const bool is_sent =
@@ -224,7 +226,7 @@ static const char *await_reply(struct reply *reply)
     return SERVER_IS_SILENT;
 }
 
-const char *connection_ask(const struct request *request, struct reply *reply)
+const char *connection_ask(const struct server_request *request, struct reply *reply)
 {
     pthread_mutex_lock(&state.asking);
     reply->descriptor = -1;

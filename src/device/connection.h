@@ -16,7 +16,7 @@
 enum server_origin connection_origin(void);
 
 /* Sends a request that has no reply. Returns the connection's number, or 0 if there is none. */
-int64_t connection_tell(const struct request *request);
+int64_t connection_tell(const struct server_request *request);
 
 struct reply {
     void *message;
@@ -26,7 +26,7 @@ struct reply {
 };
 
 /* Waits for the reply, and returns NULL, or else why there is none. */
-const char *connection_ask(const struct request *request, struct reply *reply);
+const char *connection_ask(const struct server_request *request, struct reply *reply);
 
 /* Costs two system calls. */
 bool connection_is_alive(int64_t connection);

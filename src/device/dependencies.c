@@ -46,7 +46,8 @@ static int64_t last_conflict(const struct lane_history *lane, const struct acces
         if (conflicts(earlier, access))
             return earlier->operation;
     }
-    return larger(known, larger(lane->forgotten_write, access->is_write ? lane->forgotten_read : 0));
+    return larger(known,
+                  larger(lane->forgotten_write, access->is_write ? lane->forgotten_read : 0));
 }
 
 void history_add(struct access_history *history, struct device_matrix view, bool is_write,

@@ -61,9 +61,9 @@ bool device_has_precision(const struct device *device, enum precision precision)
     return !device->is_dropped && !device->lacks[precision];
 }
 
-bool device_is_dropped(const struct device *device)
+bool device_is_in_use(const struct device *device)
 {
-    return device->is_dropped;
+    return !device->is_dropped;
 }
 
 int64_t device_jobs_done(const struct device *device)
@@ -168,8 +168,8 @@ void device_note_access(struct device *device, struct operation *operation,
 static void log_kernel_times(struct kernel_time times[MOST_KERNEL_TIMES])
 {
     for (int i = 0; i < MOST_KERNEL_TIMES && times[i].name[0]; i++)
-        log_line(LOG_DEBUG, "kernel %-28.*s %6" PRId64 " launches %9" PRId64 " us", KERNEL_NAME_SIZE,
-                 times[i].name, times[i].count, times[i].time / MICROSECOND);
+        log_line(LOG_DEBUG, "kernel %-28.*s %6" PRId64 " launches %9" PRId64 " us",
+                 KERNEL_NAME_SIZE, times[i].name, times[i].count, times[i].time / MICROSECOND);
     memset(times, 0, MOST_KERNEL_TIMES * sizeof *times);
 }
 
@@ -202,8 +202,8 @@ enum outcome device_end(struct device *device)
     const bool is_settled = is_done && channel->shared->commands_taken == channel->written &&
                             !channel->shared->has_fault;
     struct fault late_fault = {0};
-    channel_run(&pipeline->channel, &(struct device_command){.kind = COMMAND_END},
-                !is_settled, pipeline->patience, &late_fault);
+    channel_run(&pipeline->channel, &(struct device_command){.kind = COMMAND_END}, !is_settled,
+                pipeline->patience, &late_fault);
     if (pipeline->channel.shared && pipeline->channel.request.times_kernels)
         log_kernel_times(pipeline->channel.shared->kernel_times);
     if (pipeline->exceptions)

@@ -28,8 +28,8 @@ int64_t device_largest_matrix(const struct device *device);
 /* Whether it is still in use, and has the arithmetic and working kernels for a precision. */
 bool device_has_precision(const struct device *device, enum precision precision);
 
-/* Whether it has failed too often to be used again. */
-bool device_is_dropped(const struct device *device);
+/* Whether it has not yet been dropped for failing too often. */
+bool device_is_in_use(const struct device *device);
 
 /* How many jobs have ended with OUTCOME_DONE, not counting checks of kernels. */
 int64_t device_jobs_done(const struct device *device);

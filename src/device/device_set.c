@@ -25,7 +25,8 @@ enum server_origin device_set_origin(void)
 
 static int64_t ask_for_warm_up(int topic)
 {
-    const int64_t connection = connection_tell(&(struct request){REQUEST_WARM_UP, .topic = topic});
+    const int64_t connection =
+        connection_tell(&(struct server_request){REQUEST_WARM_UP, .topic = topic});
     if (!connection)
         connection_status()->is_warm[topic] = true;
     return connection;
@@ -60,7 +61,7 @@ void device_set_await_warm_up(int topic)
 static void take_inventory(bool everything, struct inventory *inventory)
 {
     const char *const problem =
-        connection_ask(&(struct request){REQUEST_INVENTORY, .wants_everything = everything},
+        connection_ask(&(struct server_request){REQUEST_INVENTORY, .wants_everything = everything},
                        &(struct reply){.message = inventory, .size = sizeof *inventory});
     if (problem) {
         inventory->platform_count = inventory->device_count = 0;

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "device/blas.h"
+#include "device/transfer.h"
 
 /* What the kernel does outside the triangle, and on the diagonal. */
 struct filling {
@@ -18,16 +19,15 @@ static void combine(struct device *device, enum triangle triangle, double alpha,
     const int64_t down = divide_up(to.rows, side);
     if (device_matrix_is_empty(to))
         return;
-    device_launch(device,
-                  (struct kernel_launch){&elementwise_module, to.precision, "combine",
-                                         .groups = {down * divide_up(to.cols, side), 1},
-                                         .group = {side, side}},
-                  ARGUMENTS(reads(from), int_argument(from.transposed),
-                            int_argument(from.conjugated), writes(to), int_argument(to.rows),
-                            int_argument(to.cols), int_argument(triangle),
-                            int_argument(filling.structure), real_argument(alpha),
-                            real_argument(beta), real_argument(filling.off_diagonal),
-                            real_argument(filling.diagonal)));
+    device_launch(
+        device,
+        (struct kernel_launch){&elementwise_module, to.precision, "combine",
+                               .groups = {down * divide_up(to.cols, side), 1},
+                               .group = {side, side}},
+        ARGUMENTS(reads(from), int_argument(from.transposed), int_argument(from.conjugated),
+                  writes(to), int_argument(to.rows), int_argument(to.cols), int_argument(triangle),
+                  int_argument(filling.structure), real_argument(alpha), real_argument(beta),
+                  real_argument(filling.off_diagonal), real_argument(filling.diagonal)));
 }
 
 void elementwise_add(struct device *device, enum triangle triangle, double alpha,
@@ -71,8 +71,9 @@ static enum outcome check(struct device *device, enum precision precision)
     const struct view view = view_of_array(found, precision, ORDER, ORDER);
     for (int64_t col = 0; col < ORDER && has_arrived; col++)
         for (int64_t row = 0; row < ORDER; row++)
-            if (!scalar_is(scalar_load(precision, view_address(&view, row, col)),
-                           row == col ? 23 : row < col ? 5 : 3))
+            if (!scalar_is(scalar_load(precision, view_address(&view, row, col)), row == col  ? 23
+                                                                                  : row < col ? 5
+                                                                                              : 3))
                 device_decline(device);
     return device_end(device);
 }

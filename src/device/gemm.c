@@ -76,19 +76,19 @@ void gemm_with(struct device *device, const struct product_kernels *kernels,
         return;
     }
     for (enum side side = LEFT; side < SIDE_COUNT && !is_direct && fits; side++) {
-        packed.buffers[side] = memory_scratch(
-            device, side == LEFT ? SCRATCH_LEFT : SCRATCH_RIGHT, bytes[side], in_image[side]);
+        packed.buffers[side] = memory_scratch(device, side == LEFT ? SCRATCH_LEFT : SCRATCH_RIGHT,
+                                              bytes[side], in_image[side]);
         product_pack(device, kernels, side, &gemm->factors[side], &packed, 0, 0);
     }
-    product_multiply(device, kernels,
-                     &(struct product){.unpacked = is_direct || !fits ? gemm->factors : NULL,
-                                       .packed = &packed,
-                                       .depth = {0, shape.k},
-                                       .output = gemm->c,
-                                       .earlier = gemm->c,
-                                       .beta = gemm->beta,
-                                       .triangle = gemm->triangle,
-                                       .diagonal = gemm->diagonal,
-                                       .partial_sums =
-                                           room_for_partial_sums(device, &kernels->choice, gemm)});
+    product_multiply(
+        device, kernels,
+        &(struct product){.unpacked = is_direct || !fits ? gemm->factors : NULL,
+                          .packed = &packed,
+                          .depth = {0, shape.k},
+                          .output = gemm->c,
+                          .earlier = gemm->c,
+                          .beta = gemm->beta,
+                          .triangle = gemm->triangle,
+                          .diagonal = gemm->diagonal,
+                          .partial_sums = room_for_partial_sums(device, &kernels->choice, gemm)});
 }

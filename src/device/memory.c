@@ -152,7 +152,8 @@ struct device_matrix device_allocate(struct device *device, enum precision preci
     if (__builtin_mul_overflow(rows, cols, &bytes) ||
         __builtin_mul_overflow(bytes, element_bytes(precision), &bytes))
         bytes = INT64_MAX;
-    const int buffer = memory_allocate_bytes(device, smaller(bytes, 2 * LARGEST_BUFFER), false).buffer;
+    const int buffer =
+        memory_allocate_bytes(device, smaller(bytes, 2 * LARGEST_BUFFER), false).buffer;
     return (struct device_matrix){buffer, precision, .stride = rows, .rows = rows, .cols = cols};
 }
 

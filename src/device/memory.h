@@ -28,7 +28,8 @@ struct memory {
 
 void memory_begin(struct memory *memory);
 
-/* After a shortage: halves what the job had asked for. Returns false if too little would be left. */
+/* After a shortage: halves what the job had asked for. Returns false if too little would be left.
+ */
 bool memory_lower_budget(struct memory *memory);
 
 /* The most that all buffers of a job may take. device_budget leaves part of it to the products. */

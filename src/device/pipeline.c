@@ -58,8 +58,9 @@ static bool advance_launches(struct pipeline *pipeline, enum lane lane)
 {
     struct lane_queue *const queue = &pipeline->lanes[lane];
     const int64_t sent = queue->sent;
-    for (const struct operation *next; (next = upcoming(pipeline, lane, queue->sent, queue->added)) &&
-                                       try_to_send(pipeline, lane, next);)
+    for (const struct operation *next;
+         (next = upcoming(pipeline, lane, queue->sent, queue->added)) &&
+         try_to_send(pipeline, lane, next);)
         continue;
     return queue->sent > sent;
 }
@@ -74,8 +75,9 @@ static bool is_refused(struct pipeline *pipeline, const struct operation *operat
 static bool advance_uploads(struct pipeline *pipeline)
 {
     struct lane_queue *const queue = &pipeline->lanes[LANE_UP];
-    struct operation *const unstaged = upcoming(
-        pipeline, LANE_UP, queue->copying, smaller(queue->added, queue->ended + pipeline->slot_count));
+    struct operation *const unstaged =
+        upcoming(pipeline, LANE_UP, queue->copying,
+                 smaller(queue->added, queue->ended + pipeline->slot_count));
     if (unstaged) {
         queue->copying++;
         chunk_start(&unstaged->chunk, CHUNK_STAGING);
@@ -90,12 +92,14 @@ static bool start_merge(struct pipeline *pipeline, struct operation *arrived)
 {
     struct chunk *const chunk = &arrived->chunk;
     const struct view *const view = &chunk->view;
-    if (chunk->work == CHUNK_WAITING && (chunk->rule.screen.most > 0 || chunk->rule.screen.least > 0)) {
+    if (chunk->work == CHUNK_WAITING &&
+        (chunk->rule.screen.most > 0 || chunk->rule.screen.least > 0)) {
         chunk_start(chunk, CHUNK_SCREENING);
         return true;
     }
-    const struct range addresses = {(intptr_t)view_address(view, view->rows.begin, view->cols.begin),
-                                    (intptr_t)view_address(view, view->rows.end, view->cols.end - 1)};
+    const struct range addresses = {
+        (intptr_t)view_address(view, view->rows.begin, view->cols.begin),
+        (intptr_t)view_address(view, view->rows.end, view->cols.end - 1)};
     if (!batch_done(&chunk->batch) || prefault_is_ahead_in(&pipeline->prefault, addresses))
         return false;
     if (!is_refused(pipeline, arrived)) {
@@ -120,11 +124,13 @@ static bool end_merge(struct pipeline *pipeline)
 static bool advance_downloads(struct pipeline *pipeline)
 {
     struct lane_queue *const queue = &pipeline->lanes[LANE_DOWN];
-    struct operation *const arrived = upcoming(pipeline, LANE_DOWN, queue->copying, queue->completed);
+    struct operation *const arrived =
+        upcoming(pipeline, LANE_DOWN, queue->copying, queue->completed);
     bool has_moved = arrived && start_merge(pipeline, arrived);
     has_moved |= end_merge(pipeline);
-    const struct operation *const unsent = upcoming(
-        pipeline, LANE_DOWN, queue->sent, smaller(queue->added, queue->ended + pipeline->slot_count));
+    const struct operation *const unsent =
+        upcoming(pipeline, LANE_DOWN, queue->sent,
+                 smaller(queue->added, queue->ended + pipeline->slot_count));
     return (unsent && try_to_send(pipeline, LANE_DOWN, unsent)) || has_moved;
 }
 
@@ -156,7 +162,8 @@ static bool advance(struct pipeline *pipeline)
     has_moved |= advance_launches(pipeline, LANE_SIDE);
     has_moved |= advance_launches(pipeline, LANE_MAIN);
     has_moved |= advance_downloads(pipeline);
-    struct batch *const pages = prefault_next(&pipeline->prefault, uploads->ended < uploads->copying);
+    struct batch *const pages =
+        prefault_next(&pipeline->prefault, uploads->ended < uploads->copying);
     if (pages)
         pool_submit(pages);
     return has_moved || pages;
@@ -195,7 +202,8 @@ struct operation *pipeline_next(struct pipeline *pipeline, enum lane lane)
     for (enum lane other = 0; other < LANE_COUNT; other++)
         operation->command.waits[other] = pipeline->lanes[other].completed;
     if (lane == LANE_UP || lane == LANE_DOWN) {
-        const int64_t slot = (lane - LANE_UP) * pipeline->slot_count + queue->added % pipeline->slot_count;
+        const int64_t slot =
+            (lane - LANE_UP) * pipeline->slot_count + queue->added % pipeline->slot_count;
         operation->command.transfer.ring_offset = slot * pipeline->slot_bytes;
         operation->chunk.slot = channel_rings(&pipeline->channel) + slot * pipeline->slot_bytes;
     }

@@ -31,8 +31,9 @@ void prefault_begin(struct prefault *prefault, const struct view *out)
     if (is_present & 1)
         return;
     prefault->out = *out;
-    prefault->whole = prefault->rest = (struct range){addresses_of(out, out->rows, out->cols.begin).begin,
-                                    addresses_of(out, out->rows, out->cols.end - 1).end};
+    prefault->whole = prefault->rest =
+        (struct range){addresses_of(out, out->rows, out->cols.begin).begin,
+                       addresses_of(out, out->rows, out->cols.end - 1).end};
 }
 
 /* Changes no byte. Where it fails, as before Linux 5.14, the merge takes the faults after all. */

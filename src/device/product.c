@@ -17,11 +17,11 @@ static struct kernel_argument pair_argument(struct scalar value)
 }
 
 /* SOURCE_PARAMETERS of kernels/common.cl. */
-#define SOURCE(matrix, scale) \
-    pointer_to(reads(matrix)), int_argument((matrix).first), int_argument((matrix).rows), \
-        int_argument((matrix).cols), int_argument((matrix).transposed ? (matrix).stride : 1), \
-        int_argument((matrix).transposed ? 1 : (matrix).stride), int_argument((matrix).conjugated), \
-        pair_argument(scale)
+#define SOURCE(matrix, scale)                                                                      \
+    pointer_to(reads(matrix)), int_argument((matrix).first), int_argument((matrix).rows),          \
+        int_argument((matrix).cols), int_argument((matrix).transposed ? (matrix).stride : 1),      \
+        int_argument((matrix).transposed ? 1 : (matrix).stride),                                   \
+        int_argument((matrix).conjugated), pair_argument(scale)
 
 /* Covers `width` x `height` work-items with whole groups. */
 static struct kernel_launch covering(const char *kernel, int64_t width, int64_t height,
@@ -94,12 +94,12 @@ static void launch_multiply(struct device *device, const struct product_kernels 
                             const struct product *product, struct kernel_launch launch,
                             struct device_matrix target, struct range depth, int64_t slice_depth)
 {
-    const struct device_matrix earlier = product->beta != 0 ? device_as_reals(product->earlier)
-                                                            : device_columns(target, 0, 0);
-#define OUTPUT \
-    writes(target), int_argument(target.rows), int_argument(product->output.cols), \
-        int_argument(product->triangle), int_argument(product->diagonal), reads(earlier), \
-        real_argument(product->beta), int_argument(depth.begin), int_argument(depth.end), \
+    const struct device_matrix earlier =
+        product->beta != 0 ? device_as_reals(product->earlier) : device_columns(target, 0, 0);
+#define OUTPUT                                                                                     \
+    writes(target), int_argument(target.rows), int_argument(product->output.cols),                 \
+        int_argument(product->triangle), int_argument(product->diagonal), reads(earlier),          \
+        real_argument(product->beta), int_argument(depth.begin), int_argument(depth.end),          \
         int_argument(slice_depth)
     const struct factor *const factors = product->unpacked;
     if (factors) {
@@ -112,10 +112,11 @@ static void launch_multiply(struct device *device, const struct product_kernels 
     const struct packed_factors *const packed = product->packed;
     program_launch(
         device, kernels->program, &launch,
-        ARGUMENTS(pointer_to(reads(packed->buffers[LEFT])), pointer_to(reads(packed->buffers[RIGHT])),
-                  int_argument(real_depth(kernels, packed->pitch)),
-                  int_argument(real_depth(kernels, product->first_rows[LEFT]) / kernel_tile(code, LEFT)),
-                  int_argument(product->first_rows[RIGHT] / kernel_tile(code, RIGHT)), OUTPUT));
+        ARGUMENTS(
+            pointer_to(reads(packed->buffers[LEFT])), pointer_to(reads(packed->buffers[RIGHT])),
+            int_argument(real_depth(kernels, packed->pitch)),
+            int_argument(real_depth(kernels, product->first_rows[LEFT]) / kernel_tile(code, LEFT)),
+            int_argument(product->first_rows[RIGHT] / kernel_tile(code, RIGHT)), OUTPUT));
 #undef OUTPUT
 }
 
@@ -127,8 +128,9 @@ static void multiply_over(struct device *device, const struct product_kernels *k
     const struct device_matrix output = device_as_reals(product->output);
     const bool is_direct = product->unpacked;
     const int64_t direct_tile = code->direct_group * code->direct_items;
-    const int64_t tiles = divide_up(output.rows, is_direct ? direct_tile : kernel_tile(code, LEFT)) *
-                          divide_up(output.cols, is_direct ? direct_tile : kernel_tile(code, RIGHT));
+    const int64_t tiles =
+        divide_up(output.rows, is_direct ? direct_tile : kernel_tile(code, LEFT)) *
+        divide_up(output.cols, is_direct ? direct_tile : kernel_tile(code, RIGHT));
     const int64_t group =
         is_direct ? code->direct_group * code->direct_group : kernel_group_size(code);
 
@@ -150,7 +152,9 @@ static void multiply_over(struct device *device, const struct product_kernels *k
         return;
     const struct kernel_launch sum = covering("sum_planes", plane_size, 1, code->pack_group, 1);
     program_launch(device, kernels->program, &sum,
-                   ARGUMENTS(pointer_to(reads(planes)), int_argument(slices), writes(output), int_argument(output.rows), int_argument(output.cols), int_argument(product->triangle), int_argument(product->diagonal)));
+                   ARGUMENTS(pointer_to(reads(planes)), int_argument(slices), writes(output),
+                             int_argument(output.rows), int_argument(output.cols),
+                             int_argument(product->triangle), int_argument(product->diagonal)));
 }
 
 void product_multiply(struct device *device, const struct product_kernels *kernels,
@@ -159,7 +163,8 @@ void product_multiply(struct device *device, const struct product_kernels *kerne
     const int64_t depth_step = kernels->choice.code.depth_step;
     const int64_t end =
         product->unpacked ? product->depth.end : round_up(product->depth.end, depth_step);
-    const struct range depth = {real_depth(kernels, product->depth.begin), real_depth(kernels, end)};
+    const struct range depth = {real_depth(kernels, product->depth.begin),
+                                real_depth(kernels, end)};
 
     const struct device_matrix output = device_as_reals(product->output);
     const int64_t gflops = device_profile(device)->rates.gflops[output.precision];
@@ -177,19 +182,17 @@ void product_multiply(struct device *device, const struct product_kernels *kerne
 }
 
 void product_solve(struct device *device, const struct product_kernels *kernels,
-                   const struct substitution *substitution)
+                   const struct block_solve *solve)
 {
     const struct kernel_code *const code = &kernels->choice.code;
-    const struct device_matrix given = substitution->given;
+    const struct device_matrix given = solve->given;
     const struct kernel_launch launch = {.kernel = "solve",
                                          .groups = {divide_up(given.rows, code->solve_cols), 1},
                                          .group = {code->solve_rows, 1}};
     program_launch(device, kernels->program, &launch,
-                   ARGUMENTS(SOURCE(substitution->triangle, SCALAR_ONE), reads(given),
-                             writes(substitution->output), int_argument(given.rows),
-                             int_argument(given.transposed),
-                             int_argument(substitution->subtracts_output),
-                             pair_argument(substitution->alpha),
-                             int_argument(substitution->is_lower),
-                             int_argument(substitution->is_unit)));
+                   ARGUMENTS(SOURCE(solve->triangle, SCALAR_ONE), reads(given),
+                             writes(solve->output), int_argument(given.rows),
+                             int_argument(given.transposed), int_argument(solve->subtracts_output),
+                             pair_argument(solve->alpha), int_argument(solve->is_lower),
+                             int_argument(solve->is_unit)));
 }

@@ -45,7 +45,7 @@ void product_multiply(struct device *device, const struct product_kernels *kerne
 
 /* For a triangle of at most `solve_rows`, whose right-hand sides are the rows of `given`:
    output = inverse(triangle) * (alpha * given - output), or without the last term. */
-struct substitution {
+struct block_solve {
     struct device_matrix triangle, given;
     struct device_matrix output; /* laid out like `given`, which it may be */
     struct scalar alpha;
@@ -53,6 +53,6 @@ struct substitution {
 };
 
 void product_solve(struct device *device, const struct product_kernels *kernels,
-                   const struct substitution *substitution);
+                   const struct block_solve *solve);
 
 #endif

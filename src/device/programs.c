@@ -100,7 +100,8 @@ const struct product_kernels *programs_choose(struct device *device, enum precis
     const int count = memcmp(&choices[0]->code, &choices[1]->code, sizeof choices[0]->code) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         const struct product_kernels kernels = {
-            find_or_add(device, &(struct program){.code = choices[i]->code, .precision = precision}),
+            find_or_add(device,
+                        &(struct program){.code = choices[i]->code, .precision = precision}),
             *choices[i]};
         if (!kernels.program || !device_has_precision(device, precision))
             return NULL;
@@ -119,7 +120,8 @@ const struct product_kernels *programs_choose(struct device *device, enum precis
 
 bool device_prepare(struct device *device, const struct module *module, enum precision precision)
 {
-    const struct product_kernels kernels = {.program = program_of_module(device, module, precision)};
+    const struct product_kernels kernels = {.program =
+                                                program_of_module(device, module, precision)};
     if (!kernels.program || !device_has_precision(device, precision))
         return false;
     if (kernels.program->state == PROGRAM_UNTRIED)

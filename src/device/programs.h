@@ -28,8 +28,9 @@ struct product_kernels {
 struct build_request program_request(const struct kernel_code *code, enum precision precision,
                                      const struct traits *traits);
 
-/* The profile's kernels if they build and pass their self-check, else the default profile's. Returns
-   NULL if neither works. Unless it has succeeded before, this must be called outside a job. */
+/* The profile's kernels if they build and pass their self-check, else the default profile's.
+   Returns NULL if neither works. Unless it has succeeded before, this must be called outside a job.
+ */
 const struct product_kernels *programs_choose(struct device *device, enum precision precision,
                                               enum shape_class shape_class);
 

@@ -3,8 +3,8 @@
 #define SHUNTBLAS_DEVICE_SELECTION_H
 
 #include "base/node.h"
-#include "protocol/inventory.h"
 #include "device/device_set.h"
+#include "protocol/inventory.h"
 
 struct selection {
     int count;

@@ -1,8 +1,8 @@
 #include "device/self_check.h"
 
 #include "base/arithmetic.h"
-#include "device/product.h"
 #include "device/memory.h"
+#include "device/product.h"
 #include "device/transfer.h"
 
 #include <float.h>
@@ -111,10 +111,11 @@ static struct device_matrix solve(struct device *device, const struct product_ke
 {
     const struct shape *const shape = &trial->shape;
     const struct device_matrix t = put(device, trial, host, shape->m, shape->k, left_value, false);
-    const struct device_matrix b = put(device, trial, host, shape->m, shape->n, product_value, false);
+    const struct device_matrix b =
+        put(device, trial, host, shape->m, shape->n, product_value, false);
     product_solve(device, kernels,
-                  &(struct substitution){t, device_transpose(b), device_transpose(b), SCALAR_ONE,
-                                         .is_lower = true});
+                  &(struct block_solve){t, device_transpose(b), device_transpose(b), SCALAR_ONE,
+                                        .is_lower = true});
     return b;
 }
 
@@ -127,26 +128,28 @@ static struct device_matrix multiply(struct device *device, struct product_kerne
     kernels.choice.launch_depth = trial->is_split ? 2 * shape->k + 64 : 64;
     kernels.choice.groups_per_unit = trial->is_split ? 32 : 0;
     const struct factor factors[SIDE_COUNT] = {
-        {put(device, trial, host, shape->m, shape->k, left_value, trial->is_transposed), SCALAR_ONE},
+        {put(device, trial, host, shape->m, shape->k, left_value, trial->is_transposed),
+         SCALAR_ONE},
         {put(device, trial, host, shape->n, shape->k, right_value, !trial->is_transposed),
          SCALAR_ONE}};
     struct packed_factors packed = {.pitch = round_up(shape->k, code->depth_step)};
     for (enum side side = LEFT; side < SIDE_COUNT && !trial->is_direct; side++) {
-        packed.buffers[side] =
-            memory_allocate_bytes(device,
-                                  kernel_packed_factor_bytes(code, shape->precision, side,
-                                                             factors[side].matrix.rows, packed.pitch),
-                                  side == RIGHT && kernel_family(code)->right_in_image);
+        packed.buffers[side] = memory_allocate_bytes(
+            device,
+            kernel_packed_factor_bytes(code, shape->precision, side, factors[side].matrix.rows,
+                                       packed.pitch),
+            side == RIGHT && kernel_family(code)->right_in_image);
         product_pack(device, &kernels, side, &factors[side], &packed, 0, 0);
     }
     const struct device_matrix c = device_allocate(device, shape->precision, shape->m, shape->n);
     const int64_t planes = trial->is_split ? 2 * c.rows * c.cols * element_bytes(c.precision) : 0;
-    product_multiply(device, &kernels,
-                     &(struct product){.unpacked = trial->is_direct ? factors : NULL,
-                                       .packed = &packed,
-                                       .depth = {0, shape->k},
-                                       .output = c,
-                                       .partial_sums = memory_allocate_bytes(device, planes, false)});
+    product_multiply(
+        device, &kernels,
+        &(struct product){.unpacked = trial->is_direct ? factors : NULL,
+                          .packed = &packed,
+                          .depth = {0, shape->k},
+                          .output = c,
+                          .partial_sums = memory_allocate_bytes(device, planes, false)});
     return c;
 }
 

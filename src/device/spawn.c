@@ -66,7 +66,7 @@ static char *command_path(void)
     char *const slash = strrchr(folder, '/');
     *slash = '\0';
     const char *const last = strrchr(folder, '/');
-    const char *const way = strcmp(slash + 1, COMMAND) == 0         ? "."
+    const char *const way = strcmp(slash + 1, COMMAND) == 0       ? "."
                             : last && strcmp(last, "/.libs") == 0 ? ".." /* the build tree */
                                                                   : LIBDIR_TO_BINDIR;
     char *const path = text_format("%s/%s/" COMMAND, folder, way);

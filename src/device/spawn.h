@@ -8,8 +8,8 @@
 /* The server gets the listening socket as this descriptor. */
 enum { INHERITED_LISTENER = 3 };
 
-/* Returns once the command is running, without waiting for it to be ready. With `is_owned`, it lives
-   for as long as this process does. Returns NULL, or why no server could be started. */
+/* Returns once the command is running, without waiting for it to be ready. With `is_owned`, it
+   lives for as long as this process does. Returns NULL, or why no server could be started. */
 const char *spawn_server(int listener, bool is_owned);
 
 #endif

@@ -4,7 +4,7 @@
 #include "cpu/lapack.h"
 #include "device/device_set.h"
 #include "matrix/arguments.h"
-#include "stream/engine.h"
+#include "stream/stream.h"
 
 /* An integer argument, at the caller's width. */
 union integer {
@@ -62,8 +62,9 @@ static void stream(struct host *host, struct arguments arguments, double alpha, 
     arguments.n = out.cols.end;
     struct call call;
     if (arguments_to_call(&arguments, &call))
-        host->setback =
-            outcome_worse(host->setback, STREAM_RUN(&call, host->device, host->call->library));
+        host->setback = outcome_worse(
+            host->setback,
+            stream_run(&call, &(struct work_shares){1, {host->device}, {1}, host->call->library}));
 }
 
 static char uplo_flag(enum triangle stored)

@@ -3,10 +3,41 @@ libcore_la_SOURCES += \
     src/lapack/arguments.h \
     src/lapack/backup.c \
     src/lapack/backup.h \
+    src/lapack/blocking.h \
+    src/lapack/choice.c \
+    src/lapack/choice.h \
+    src/lapack/cholesky.c \
+    src/lapack/cholesky.h \
+    src/lapack/condition.c \
+    src/lapack/halving.c \
+    src/lapack/halving.h \
+    src/lapack/host.c \
+    src/lapack/host.h \
+    src/lapack/inverse.c \
+    src/lapack/inverse.h \
+    src/lapack/inverses.c \
+    src/lapack/job.c \
+    src/lapack/job.h \
+    src/lapack/known_factors.c \
+    src/lapack/known_factors.h \
+    src/lapack/lu.c \
+    src/lapack/lu.h \
+    src/lapack/meeting.c \
+    src/lapack/meeting.h \
     src/lapack/routine.h \
+    src/lapack/routines.c \
     src/lapack/routines.def \
     src/lapack/routines.h \
     src/lapack/scratch.c \
-    src/lapack/scratch.h
+    src/lapack/scratch.h \
+    src/lapack/screen.c \
+    src/lapack/screen.h \
+    src/lapack/system.c \
+    src/lapack/system.h \
+    src/lapack/system_cost.c \
+    src/lapack/system_cost.h \
+    src/lapack/systems.c \
+    src/lapack/transposed.c \
+    src/lapack/transposed.h
 
-kernel_paths += kernels/meeting.cl
+kernel_paths += kernels/cholesky.cl kernels/lu.cl kernels/meeting.cl

@@ -95,7 +95,7 @@ void scratch_give_back(struct scratch *scratch)
     atomic_store(&spare.last_use, clock_now());
     keep(scratch);
     if (!atomic_exchange(&spare.has_releaser, true) &&
-        thread_start(release_when_idle, NULL, "shuntblas-free") != 0) {
+        thread_start(release_when_idle, NULL, "shuntblas-free", NULL) != 0) {
         atomic_store(&spare.has_releaser, false);
         release_spares();
     }

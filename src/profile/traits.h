@@ -24,7 +24,7 @@ struct traits {
     char driver[NAME_SIZE];
     bool is_cpu, shares_memory, divides_exactly;
     struct arithmetic arithmetic[REAL_PRECISION_COUNT]; /* by SINGLE and DOUBLE */
-    int64_t vector_width[REAL_PRECISION_COUNT]; /* native; likewise */
+    int64_t vector_width[REAL_PRECISION_COUNT];         /* native; likewise */
     int64_t clock_mhz;
     int64_t memory_bytes, largest_buffer_bytes, local_memory_bytes;
     int64_t largest_group;

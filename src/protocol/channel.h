@@ -1,6 +1,6 @@
 /* A channel is memory that a client shares with the server for one device: this structure, and from
-   RINGS_OFFSET on the upload ring and the download ring. The server makes it, and copies whatever it
-   reads there before trusting it. */
+   RINGS_OFFSET on the upload ring and the download ring. The server makes it, and copies whatever
+   it reads there before trusting it. */
 #ifndef SHUNTBLAS_PROTOCOL_CHANNEL_H
 #define SHUNTBLAS_PROTOCOL_CHANNEL_H
 

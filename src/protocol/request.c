@@ -11,8 +11,8 @@
 uint64_t request_identity(void)
 {
     static const char *const variables[] = {
-        "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",  "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-        "GPU_DEVICE_ORDINAL",   "ZE_AFFINITY_MASK",   "OCL_ICD_VENDORS",      "OCL_ICD_FILENAMES",
+        "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+        "GPU_DEVICE_ORDINAL",   "ZE_AFFINITY_MASK",  "OCL_ICD_VENDORS",      "OCL_ICD_FILENAMES",
         "POCL_DEVICES",         "RUSTICL_ENABLE"};
     const size_t sizes[] = {sizeof(struct channel), sizeof(struct inventory),
                             sizeof(struct server_status)};
@@ -24,7 +24,7 @@ uint64_t request_identity(void)
     return identity;
 }
 
-bool request_is_valid(const struct request *request)
+bool request_is_valid(const struct server_request *request)
 {
     const struct channel_request *const channel = &request->channel;
     switch (request->kind) {

@@ -23,7 +23,7 @@ struct channel_request {
     int64_t is_pinned, times_kernels;
 };
 
-struct request {
+struct server_request {
     int64_t kind;
     union {
         uint64_t identity;
@@ -47,6 +47,6 @@ struct server_status {
 uint64_t request_identity(void);
 
 /* Whether a request that follows REQUEST_JOIN is well formed. */
-bool request_is_valid(const struct request *request);
+bool request_is_valid(const struct server_request *request);
 
 #endif

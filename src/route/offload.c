@@ -65,8 +65,7 @@ bool offload(struct router *router, const struct request *request, struct decisi
         reason = reason_after(stream_run(request->blas, &shares), reason);
     const double seconds = seconds_since(start);
     for (int i = 0; i < shares.count; i++)
-        if (is_finished &&
-            device_jobs_done(shares.devices[i]) != jobs_before[i])
+        if (is_finished && device_jobs_done(shares.devices[i]) != jobs_before[i])
             summary_add_device_call(device_index(shares.devices[i]),
                                     device_traits(shares.devices[i])->identity.name);
     device_set_unlock();

@@ -26,7 +26,7 @@ static void answer_join(struct server_status *status, enum join_state state)
 /* Returns the client's status, or NULL if it may not join. */
 static struct server_status *admit(int socket)
 {
-    struct request request;
+    struct server_request request;
     int descriptor;
     if (!socket_receive(socket, &request, sizeof request, &descriptor) || descriptor < 0)
         return NULL;
@@ -51,7 +51,7 @@ static void open_channel(struct client *client, const struct channel_request *re
 
 static bool answer_request(struct client *client)
 {
-    struct request request;
+    struct server_request request;
     int descriptor;
     if (!socket_receive(client->socket, &request, sizeof request, &descriptor))
         return false;

@@ -59,8 +59,9 @@ bool describe_device(cl_device_id id, const char *platform, struct traits *trait
     name_of(&inquiry, CL_DRIVER_VERSION, traits->driver);
     identity->compute_units = larger(number_of(&inquiry, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
     if (text_contains(platform, "NVIDIA"))
-        identity->compute_capability = 10 * number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                                       number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+        identity->compute_capability =
+            10 * number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+            number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
     traits->is_cpu = number_of(&inquiry, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     traits->shares_memory = number_of(&inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY);
     traits->divides_exactly =

@@ -27,8 +27,8 @@ static void list_devices(cl_platform_id platform, const char *name)
     cl_uint count = 0;
     if (opencl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_LISTED_DEVICES, ids, &count))
         return;
-    for (int i = 0; i < smaller(count, MOST_LISTED_DEVICES) &&
-                    inventory->device_count < MOST_LISTED_DEVICES;
+    for (int i = 0;
+         i < smaller(count, MOST_LISTED_DEVICES) && inventory->device_count < MOST_LISTED_DEVICES;
          i++) {
         const int index = inventory->device_count;
         struct listed_device *const device = &inventory->devices[index];

@@ -8,9 +8,9 @@ static uint64_t find_memory_parameters(cl_kernel handle)
 {
     uint64_t parameters = 0;
     cl_kernel_arg_address_qualifier space;
-    for (cl_uint i = 0;
-         i < MOST_PARAMETERS && !opencl.clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-                                                           sizeof space, &space, NULL);
+    for (cl_uint i = 0; i < MOST_PARAMETERS &&
+                        !opencl.clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                                                   sizeof space, &space, NULL);
          i++)
         parameters |= (uint64_t)(space != CL_KERNEL_ARG_ADDRESS_PRIVATE) << i;
     return parameters;
@@ -52,8 +52,9 @@ static cl_int set_arguments(const struct kernel *kernel, const struct launch_com
             return CL_INVALID_ARG_VALUE;
         cl_double16 aligned[2];
         memcpy(aligned, value, size);
-        code = size > 0 ? opencl.clSetKernelArg(kernel->handle, i, size, aligned)
-                        : opencl.clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &buffers[*value]);
+        code = size > 0
+                   ? opencl.clSetKernelArg(kernel->handle, i, size, aligned)
+                   : opencl.clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &buffers[*value]);
         value += size > 0 ? size : 1;
     }
     return code;

@@ -90,13 +90,12 @@ void lanes_transfer(struct lanes *lanes, const struct device_command *command, c
     } else {
         const size_t corner[3] = {offset % stride, offset / stride, 0};
         const size_t zero[3] = {0};
-        code = is_upload
-                   ? opencl.clEnqueueWriteBufferRect(queue, buffer, CL_FALSE, corner, zero, region,
-                                                     stride, 0, 0, 0, host, waits.count, events,
-                                                     &event)
-                   : opencl.clEnqueueReadBufferRect(queue, buffer, CL_FALSE, corner, zero, region,
-                                                    stride, 0, 0, 0, host, waits.count, events,
-                                                    &event);
+        code = is_upload ? opencl.clEnqueueWriteBufferRect(queue, buffer, CL_FALSE, corner, zero,
+                                                           region, stride, 0, 0, 0, host,
+                                                           waits.count, events, &event)
+                         : opencl.clEnqueueReadBufferRect(queue, buffer, CL_FALSE, corner, zero,
+                                                          region, stride, 0, 0, 0, host,
+                                                          waits.count, events, &event);
     }
     if (!succeeded(fault, code, doing(command->lane)))
         return;
@@ -197,7 +196,8 @@ bool lanes_reset(struct lanes *lanes, const int64_t counts[LANE_COUNT])
             opencl.clReleaseCommandQueue(state->queue);
         state->queue = NULL;
         state->needs_flush = false;
-        lanes->segment->channel->completed[lane] = state->completed = state->enqueued = counts[lane];
+        lanes->segment->channel->completed[lane] = state->completed = state->enqueued =
+            counts[lane];
     }
     return true;
 }

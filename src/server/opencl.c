@@ -51,7 +51,10 @@ const char *opencl_load(void)
 
 bool succeeded(struct fault *fault, cl_int code, const char *doing)
 {
-#define NAMED(code, kind) {code, kind, #code}
+#define NAMED(code, kind)                                                                          \
+    {                                                                                              \
+        code, kind, #code                                                                          \
+    }
     static const struct {
         cl_int code;
         enum fault_kind kind;

@@ -7,36 +7,36 @@
 
 #include <CL/cl.h>
 
-#define OPENCL_FUNCTIONS(EACH) \
-    EACH(clBuildProgram) \
-    EACH(clCreateBuffer) \
-    EACH(clCreateCommandQueue) \
-    EACH(clCreateContext) \
-    EACH(clCreateImage) \
-    EACH(clCreateKernel) \
-    EACH(clCreateProgramWithSource) \
-    EACH(clEnqueueMapBuffer) \
-    EACH(clEnqueueNDRangeKernel) \
-    EACH(clEnqueueReadBuffer) \
-    EACH(clEnqueueReadBufferRect) \
-    EACH(clEnqueueUnmapMemObject) \
-    EACH(clEnqueueWriteBuffer) \
-    EACH(clEnqueueWriteBufferRect) \
-    EACH(clFinish) \
-    EACH(clFlush) \
-    EACH(clGetDeviceIDs) \
-    EACH(clGetDeviceInfo) \
-    EACH(clGetEventInfo) \
-    EACH(clGetEventProfilingInfo) \
-    EACH(clGetKernelArgInfo) \
-    EACH(clGetPlatformIDs) \
-    EACH(clGetPlatformInfo) \
-    EACH(clGetProgramBuildInfo) \
-    EACH(clReleaseCommandQueue) \
-    EACH(clReleaseEvent) \
-    EACH(clReleaseKernel) \
-    EACH(clReleaseMemObject) \
-    EACH(clReleaseProgram) \
+#define OPENCL_FUNCTIONS(EACH)                                                                     \
+    EACH(clBuildProgram)                                                                           \
+    EACH(clCreateBuffer)                                                                           \
+    EACH(clCreateCommandQueue)                                                                     \
+    EACH(clCreateContext)                                                                          \
+    EACH(clCreateImage)                                                                            \
+    EACH(clCreateKernel)                                                                           \
+    EACH(clCreateProgramWithSource)                                                                \
+    EACH(clEnqueueMapBuffer)                                                                       \
+    EACH(clEnqueueNDRangeKernel)                                                                   \
+    EACH(clEnqueueReadBuffer)                                                                      \
+    EACH(clEnqueueReadBufferRect)                                                                  \
+    EACH(clEnqueueUnmapMemObject)                                                                  \
+    EACH(clEnqueueWriteBuffer)                                                                     \
+    EACH(clEnqueueWriteBufferRect)                                                                 \
+    EACH(clFinish)                                                                                 \
+    EACH(clFlush)                                                                                  \
+    EACH(clGetDeviceIDs)                                                                           \
+    EACH(clGetDeviceInfo)                                                                          \
+    EACH(clGetEventInfo)                                                                           \
+    EACH(clGetEventProfilingInfo)                                                                  \
+    EACH(clGetKernelArgInfo)                                                                       \
+    EACH(clGetPlatformIDs)                                                                         \
+    EACH(clGetPlatformInfo)                                                                        \
+    EACH(clGetProgramBuildInfo)                                                                    \
+    EACH(clReleaseCommandQueue)                                                                    \
+    EACH(clReleaseEvent)                                                                           \
+    EACH(clReleaseKernel)                                                                          \
+    EACH(clReleaseMemObject)                                                                       \
+    EACH(clReleaseProgram)                                                                         \
     EACH(clSetKernelArg)
 
 struct opencl {

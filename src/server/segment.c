@@ -27,8 +27,8 @@ static bool pin(struct segment *segment, const struct context *context, struct f
     cl_mem pinned = opencl.clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
                                           bytes, segment->rings, &code);
     if (pinned)
-        opencl.clEnqueueMapBuffer(segment->queue, pinned, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
-                                  bytes, 0, NULL, NULL, &code);
+        opencl.clEnqueueMapBuffer(segment->queue, pinned, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
+                                  0, bytes, 0, NULL, NULL, &code);
     if (!code)
         segment->pinned = pinned;
     else if (pinned)
@@ -42,7 +42,8 @@ static bool create(struct segment *segment, const struct context *context,
     const size_t bytes = (size_t)(RINGS_OFFSET + request->ring_bytes);
     *segment = (struct segment){.descriptor = shared_memory_create(bytes),
                                 .ring_bytes = request->ring_bytes};
-    segment->channel = segment->descriptor < 0 ? NULL : shared_memory_map(segment->descriptor, bytes);
+    segment->channel =
+        segment->descriptor < 0 ? NULL : shared_memory_map(segment->descriptor, bytes);
     if (!segment->channel) {
         fault->kind = FAULT_OTHER;
         snprintf(fault->text, sizeof fault->text, "no shared memory can be made: %s",

@@ -11,7 +11,7 @@ struct segment {
     struct channel *channel;
     char *rings;
     int64_t ring_bytes;
-    cl_mem pinned; /* NULL unless the rings are pinned */
+    cl_mem pinned;          /* NULL unless the rings are pinned */
     cl_command_queue queue; /* for what belongs to no lane */
 };
 

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Serves a socket whose other end is the server's own, for warming up. That client does not keep the
-   server alive. */
+/* Serves a socket whose other end is the server's own, for warming up. That client does not keep
+   the server alive. */
 bool server_add_own_client(int socket);
 
 /* Serves the user's clients until `stop` is readable. */

@@ -84,7 +84,9 @@ static bool fits(struct plan *plan)
 
     for (enum side side = LEFT; side < SIDE_COUNT; side++)
         plan->bytes[PACKED_LEFT + side] =
-            plan->direct ? 0 : kernel_packed_factor_bytes(code, precision, side, plan->block[side], plan->pitch);
+            plan->direct
+                ? 0
+                : kernel_packed_factor_bytes(code, precision, side, plan->block[side], plan->pitch);
     const int64_t partial_sums =
         smaller(SPLIT_ROUNDS * limits_full_launch(limits), output * parts * plan->pitch);
     plan->bytes[PARTIAL_SUMS] = smaller(partial_sums * element_bytes(real_precision(precision)),

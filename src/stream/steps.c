@@ -23,13 +23,13 @@ bool stream_job_prepare(struct stream_job *job, struct device *device, const str
     /* Each buffer is rounded up to whole elements, and an image to whole rows. */
     const int64_t rounding =
         SLOT_COUNT * element_bytes(DOUBLE_COMPLEX) + (has_image ? IMAGE_ROW_BYTES : 0);
-    *limits = (struct limits){
-        .kernel = job->kernels->choice,
-        .compute_units = device_traits(device)->identity.compute_units,
-        .operations_per_byte = profile_operations_per_byte(device_profile(device), shape->precision),
-        .budget = memory_limit(device) - rounding,
-        .largest_buffer = memory_largest_buffer(device, false),
-        .largest_packed_right = memory_largest_buffer(device, has_image)};
+    *limits = (struct limits){.kernel = job->kernels->choice,
+                              .compute_units = device_traits(device)->identity.compute_units,
+                              .operations_per_byte = profile_operations_per_byte(
+                                  device_profile(device), shape->precision),
+                              .budget = memory_limit(device) - rounding,
+                              .largest_buffer = memory_largest_buffer(device, false),
+                              .largest_packed_right = memory_largest_buffer(device, has_image)};
     return true;
 }
 
@@ -62,8 +62,9 @@ static struct device_matrix in_slot(const struct stream_job *job, enum slot slot
 static struct factor factor_of(const struct stream_job *job, const struct source *source)
 {
     struct device_matrix matrix =
-        source->transposed ? device_transpose(in_slot(job, source->slot, source->depth, source->rows))
-                           : in_slot(job, source->slot, source->rows, source->depth);
+        source->transposed
+            ? device_transpose(in_slot(job, source->slot, source->depth, source->rows))
+            : in_slot(job, source->slot, source->rows, source->depth);
     matrix.conjugated = source->conjugated;
     return (struct factor){matrix, source->scale};
 }
@@ -92,15 +93,16 @@ static void queue_multiply(const struct stream_job *job, const struct multiply_s
     struct device_matrix earlier = in_slot(job, step->earlier.slot, rows, cols);
     earlier.first = step->earlier.first;
     earlier.stride = step->earlier.stride;
-    product_multiply(job->device, job->kernels,
-                     &(struct product){.unpacked = job->plan.direct ? factors : NULL,
-                                       .packed = &packed,
-                                       .first_rows = {step->rows[LEFT].begin, step->rows[RIGHT].begin},
-                                       .depth = step->depth,
-                                       .output = in_slot(job, step->output, rows, cols),
-                                       .earlier = earlier,
-                                       .beta = earlier.stride != 0,
-                                       .partial_sums = job->slots[PARTIAL_SUMS]});
+    product_multiply(
+        job->device, job->kernels,
+        &(struct product){.unpacked = job->plan.direct ? factors : NULL,
+                          .packed = &packed,
+                          .first_rows = {step->rows[LEFT].begin, step->rows[RIGHT].begin},
+                          .depth = step->depth,
+                          .output = in_slot(job, step->output, rows, cols),
+                          .earlier = earlier,
+                          .beta = earlier.stride != 0,
+                          .partial_sums = job->slots[PARTIAL_SUMS]});
 }
 
 static void queue_solve(const struct stream_job *job, const struct solve_step *step)
@@ -110,13 +112,13 @@ static void queue_solve(const struct stream_job *job, const struct solve_step *s
     struct device_matrix output = given;
     output.buffer = job->slots[step->output].buffer;
     product_solve(job->device, job->kernels,
-                  &(struct substitution){.triangle = factor_of(job, &step->triangle).matrix,
-                                         .given = given,
-                                         .output = output,
-                                         .alpha = job->plan.call.alpha,
-                                         .subtracts_output = !step->output_is_zero,
-                                         .is_lower = triangle->stored == LOWER,
-                                         .is_unit = triangle->structure == UNIT_TRIANGULAR});
+                  &(struct block_solve){.triangle = factor_of(job, &step->triangle).matrix,
+                                        .given = given,
+                                        .output = output,
+                                        .alpha = job->plan.call.alpha,
+                                        .subtracts_output = !step->output_is_zero,
+                                        .is_lower = triangle->stored == LOWER,
+                                        .is_unit = triangle->structure == UNIT_TRIANGULAR});
 }
 
 static struct device_matrix slot_for(const struct stream_job *job, enum slot slot,

@@ -20,7 +20,8 @@ static inline bool stream_flushes_subnormals(const struct device *device, enum p
     return !device_traits(device)->arithmetic[real_precision(precision)].has_subnormals;
 }
 
-/* Gets the kernels for a shape ready, and gives the limits for its plan. Returns false if none work. */
+/* Gets the kernels for a shape ready, and gives the limits for its plan. Returns false if none
+ * work. */
 bool stream_job_prepare(struct stream_job *job, struct device *device, const struct shape *shape,
                         struct limits *limits);
 

@@ -125,8 +125,8 @@ static void run_side_by_side(const struct call *call, const struct work_shares *
     const int threads = work->count - (region_is_empty(&cpu_region) || !work->cpu);
     for (int i = 0; i < threads; i++)
         shares[i].has_thread =
-            shares[i].is_planned &&
-            thread_start(run_share_on_thread, &shares[i], "shuntblas-share", &shares[i].thread) == 0;
+            shares[i].is_planned && thread_start(run_share_on_thread, &shares[i], "shuntblas-share",
+                                                 &shares[i].thread) == 0;
     run_on_cpu(work, call, cpu_region);
     for (int i = work->count; i-- > 0;) {
         if (shares[i].has_thread)
@@ -145,7 +145,8 @@ enum outcome stream_run(const struct call *call, const struct work_shares *work)
     double given_out = 0;
     for (int i = 0; i < work->count; i++) {
         struct share *const share = &shares[i];
-        *share = (struct share){.region = share_region(call, given_out, given_out + work->shares[i])};
+        *share =
+            (struct share){.region = share_region(call, given_out, given_out + work->shares[i])};
         given_out += work->shares[i];
         if (region_is_empty(&share->region))
             continue;

@@ -14,7 +14,8 @@ struct work_shares {
     struct cpu_library *cpu;
 };
 
-/* Whether the device is still in use, and has kernels and exact enough arithmetic for such a call. */
+/* Whether the device is still in use, and has kernels and exact enough arithmetic for such a call.
+ */
 bool stream_takes(const struct device *device, const struct call *call);
 
 /* Returns the worst outcome among the devices. */

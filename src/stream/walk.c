@@ -34,7 +34,7 @@ struct source walk_fetch(struct walk *walk, int term, enum side side, struct ran
     return (struct source){.slot = slot_holding(walk, &view),
                            .rows = range_length(rows),
                            .depth = range_length(depth),
-.transposed = view.transposed,
+                           .transposed = view.transposed,
                            .conjugated = view.conjugated,
                            .scale = side == LEFT && plan_scales_on_device(&call) ? call.alpha
                                                                                  : SCALAR_ONE};

@@ -31,7 +31,8 @@ struct command {
     int (*run)(const struct invocation *invocation);
 };
 
-extern const struct command bench_command, info_command, report_command, run_command, serve_command, tune_command;
+extern const struct command bench_command, info_command, report_command, run_command, serve_command,
+    tune_command;
 
 /* `words` starts with the subcommand's name. Returns the exit status. */
 int command_run(const struct command *command, int count, char **words);

@@ -105,7 +105,8 @@ static void print_opencl(void)
         printf("OpenCL: %s\n", inventory->problem);
     if (inventory->device_count == 0)
         puts("There is no OpenCL device, so every call stays on the CPU.");
-    const struct selection selection = select_devices(inventory, settings_get()->device, node_local_rank());
+    const struct selection selection =
+        select_devices(inventory, settings_get()->device, node_local_rank());
     for (int i = 0; i < inventory->device_count; i++)
         print_device(&inventory->devices[i], &selection);
     free(inventory);

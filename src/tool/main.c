@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&info_command, &run_command, &serve_command, &bench_command,
-                                                 &tune_command, &report_command};
+static const struct command *const commands[] = {&info_command,  &run_command,  &serve_command,
+                                                 &bench_command, &tune_command, &report_command};
 
 static int print_help(void)
 {

@@ -73,7 +73,8 @@ static void publish(void)
 static void *warm_up(void *unused)
 {
     int recent[WARM_UP_TOPICS];
-    const int count = server.expects_recent_topics ? model_recent_topics(recent, WARM_UP_TOPICS) : 0;
+    const int count =
+        server.expects_recent_topics ? model_recent_topics(recent, WARM_UP_TOPICS) : 0;
     for (int i = 0; i < count; i++)
         topics_expect(recent[i]);
     device_set_open_in_server(server.own_socket, server.start);

@@ -1,4 +1,6 @@
 /* Backing off from a busy device, on simulated programs. */
+#include <stdbool.h>
+
 #include "route/back_off.h"
 #include "unit.h"
 

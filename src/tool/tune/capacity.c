@@ -63,7 +63,8 @@ static void define_tensor(const struct device *device, enum precision precision,
     define(device, precision, &code, 1, macros);
 }
 
-static const struct module plain_module = {"peak", {"common.cl", "peak.cl"}, .define = define_plain};
+static const struct module plain_module = {
+    "peak", {"common.cl", "peak.cl"}, .define = define_plain};
 static const struct module tensor_module = {
     "tensor peak", {"common.cl", "tensor.cl", "peak.cl"}, .define = define_tensor};
 
@@ -115,7 +116,8 @@ bool capacity_measure(struct device *device, enum precision precision, struct ca
                                            device_largest_matrix(device)),
                           .group = smaller(GROUP, traits->largest_group)};
     device_begin(device);
-    probe.buffer = device_allocate(device, precision, KIB, probe.bytes / KIB / element_bytes(precision));
+    probe.buffer =
+        device_allocate(device, precision, KIB, probe.bytes / KIB / element_bytes(precision));
     probe.bytes = KIB * probe.buffer.cols * element_bytes(precision);
     /* Memory that was never written can be read faster than any that holds data. */
     device_fill(device, 1, 1, probe.buffer);

@@ -28,8 +28,8 @@ static bool take_setup(struct device *device, const struct trial *trial, enum ro
 
     const struct product_kernels *const chosen = programs_choose(device, precision, CLASS_LARGE);
     const bool may_fall_back = role == HOLDER && trial->measure != MEASURE_NOTHING;
-    return chosen &&
-           (may_fall_back || memcmp(&chosen->choice.code, &setup->kernel.code, sizeof setup->kernel.code) == 0);
+    return chosen && (may_fall_back || memcmp(&chosen->choice.code, &setup->kernel.code,
+                                              sizeof setup->kernel.code) == 0);
 }
 
 /* 0 on failure. */
