@@ -4,6 +4,8 @@ CLIENT_TESTS += bench/python.test
 EXTRA_DIST += $(CLIENT_TESTS) tests/clients/numpy_products.py tests/clients/scipy_products.py \
 	tests/clients/products.R tests/clients/products.m tests/clients/products.f90 \
 	tests/clients/gsl_products.c
+EXTRA_DIST += tests/clients/clients.sh tests/clients/solvers.py tests/clients/solvers.R \
+	tests/clients/solvers.m
 CLEANFILES += clients.log $(CLIENT_TESTS:.test=.log) $(CLIENT_TESTS:.test=.trs)
 
 check-clients: all

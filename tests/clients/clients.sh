@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the variables are for the scripts that source this file
+# Sourced by the scripts that compare what a client prints with and without the library.
+# shellcheck source=tests/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+clients=$tests_dir/clients
+
+# Both files hold one number to a line. Whatever is not a number, such as NaN, is a difference.
+same_numbers() {
+    paste "$1" "$2" | awk '
+        function abs(x) { return x < 0 ? -x : x }
+        NF != 2 || /[^-+.0-9eE \t]/ || abs($1 - $2) > 1e-11 * (1 + abs($1)) {
+            print "line " NR " differs: " $0; exit 1 }
+        END { if (NR < 1000) exit 1 }'
+}
+
+# same_on_device "ROUTINE..." COMMAND...
+same_on_device() {
+    local routines log=$scratch/log
+    read -ra routines <<<"$1"
+    shift
+    rm -f "$log"
+    plain "$@" >"$scratch/expected" &&
+        forced SHUNTBLAS_LOG=summary SHUNTBLAS_LOG_FILE="$log" "$@" >"$scratch/actual" &&
+        same_numbers "$scratch/expected" "$scratch/actual" && device_ran "$log" "${routines[@]}"
+}
