@@ -109,6 +109,7 @@ struct device_model device_model_complete(int topic, enum device_scope scope, bo
 {
     const struct device_set *const set = device_set_open();
     const uint64_t key = machine_key(topic_precision(topic), scope);
+    const double start = device_set_start_seconds();
     struct device_model model;
     device_set_lock();
     const bool is_cached = cache_load("devices", key, &model, sizeof model);
@@ -116,7 +117,7 @@ struct device_model device_model_complete(int topic, enum device_scope scope, bo
         model = (struct device_model){.is_measured = true,
                                       .has_device = has_device(set, scope),
                                       .fingerprint = fingerprint(set),
-                                      .start_seconds = device_set_start_seconds()};
+                                      .start_seconds = start > 0 ? start : built_in.start_seconds};
     const bool is_new = measures_anew || !model.is_built[topic_subject(topic)];
     /* A server that cannot start today must not cost later runs their measurements. */
     bool has_worked = set->count > 0 || !is_cached;

@@ -21,6 +21,11 @@ check_LTLIBRARIES += tests/harm/libinjection.la
 tests_harm_libinjection_la_SOURCES = tests/harm/injection.c tests/harm/injection.h tests/harm/layer/state.c
 tests_harm_libinjection_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 
+check_PROGRAMS += tests/harm/routed
+tests_harm_routed_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
+tests_harm_routed_LDADD = tests/libsupport.la -llapack -lblas
+tests_harm_routed_LDFLAGS = -no-install
+
 check_LTLIBRARIES += tests/harm/slow_blas.la
 tests_harm_slow_blas_la_LDFLAGS = $(AS_TEST_MODULE) -Wl,--no-as-needed,-lopenblas
 
