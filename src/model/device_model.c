@@ -89,10 +89,10 @@ static bool make_ready(struct device *device, int topic, struct device_rates *ra
     const enum precision precision = topic_precision(topic);
     if (!device_traits(device)->arithmetic[real_precision(precision)].is_ieee)
         return true;
-    if (!device_prepare_blas(device, precision))
+    if (!device_prepare_products(device, precision))
         return false;
     if (rates->flops_per_second == 0) {
-        if (!calibrate_device(device, precision, rates))
+        if (!device_prepare_blas(device, precision) || !calibrate_device(device, precision, rates))
             return false;
         log_line(LOG_DEBUG,
                  "device %d runs %cgemm at %.0f GFLOP/s and %.1f GB/s after %.0f us; "

@@ -42,7 +42,7 @@ device_mask router_takers(const struct request *request, enum device_scope scope
     bool has_device = false;
     for (int i = 0; i < set->count; i++) {
         const struct device *const device = set->devices[i];
-        if (!device_is_in_scope(device, scope) || device_is_dropped(device))
+        if (!device_is_in_scope(device, scope) || !device_is_in_use(device))
             continue;
         has_device = true;
         if (request->blas ? stream_takes(device, request->blas)

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "config.h"
 #include "device/device_set.h"
+#include "model/warm_up.h"
 #include "tool/command.h"
 #include "tool/report/watch.h"
 
@@ -87,6 +88,7 @@ static int run(const struct invocation *invocation)
     free(folder);
     if (given[OPTION_REPORT])
         watch_and_report();
+    model_name_command(invocation->operands);
     device_set_start_for_descendants();
     execvp(invocation->operands[0], invocation->operands);
     quit(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
