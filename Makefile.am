@@ -21,6 +21,7 @@ include src/tool/local.mk
 include bench/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/device/local.mk
 include tests/harm/local.mk
 include tests/lapack/local.mk
 include tests/tool/local.mk

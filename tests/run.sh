@@ -25,7 +25,7 @@ totals() {
 }
 
 shopt -s nullglob
-(($# > 0)) || set -- "$here"/*.test "$here"/{harm,tool}/*.test
+(($# > 0)) || set -- "$here"/*.test "$here"/{device,harm,tool}/*.test
 for script; do
     while (($(jobs -pr | wc -l) >= ${TEST_JOBS:-1})); do wait -n; done
     run_script "$script" &
