@@ -7,6 +7,7 @@ lapack_dir=$system_libraries/lapack
 
 # small_blocks [LINE]...: the setting for a profile with which small matrices cross every edge. All
 # tests share its panel and group, and so PoCL compiles each kernel once.
+# shellcheck disable=SC2120 # the lines are optional
 small_blocks() {
     echo "SHUNTBLAS_TUNING=$(profile "small-blocks-$#" '[lapack]' 'block = 16' 'panel = 8' \
         'group = 32' "$@")"

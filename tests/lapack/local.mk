@@ -12,3 +12,10 @@ tests_lapack_residuals_LDADD = tests/lapack/libsystem.la $(lapack_rig)
 tests_lapack_residuals_LDFLAGS = $(AS_BLAS_PROGRAM)
 tests_lapack_unusual_LDADD = tests/lapack/libsystem.la $(lapack_rig)
 tests_lapack_unusual_LDFLAGS = $(AS_BLAS_PROGRAM)
+check_PROGRAMS += tests/lapack/faults
+tests_lapack_faults_LDADD = tests/lapack/libsystem.la tests/harm/libinjection.la $(lapack_rig)
+tests_lapack_faults_LDFLAGS = $(AS_BLAS_PROGRAM)
+
+SOLVER_TESTS = tests/lapack/solvers.test tests/lapack/testers.test tests/lapack/faults.test
+TESTS += $(SOLVER_TESTS)
+EXTRA_DIST += $(SOLVER_TESTS)

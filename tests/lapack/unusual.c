@@ -97,6 +97,22 @@ static const oddity oddities[] = {
      with_tiny_diagonal},
 };
 
+/* Whether they have Inf or NaN in the same places, and are otherwise alike. */
+static bool are_alike(const test_matrix *a, const test_matrix *b)
+{
+    double largest = 0, difference = 0;
+    for (int64_t j = 0; j < a->columns; j++) {
+        for (int64_t i = 0; i < a->rows; i++) {
+            const double complex x = storage_get(a, i, j), y = storage_get(b, i, j);
+            if (isfinite(cabs(x)) != isfinite(cabs(y)))
+                return false;
+            largest = fmax(largest, cabs(x));
+            difference = fmax(difference, cabs(x - y));
+        }
+    }
+    return difference <= largest * (a->is_single ? 1e-2 : 1e-9);
+}
+
 static bool is_as_on_cpu(const oddity *odd, system_case test)
 {
     test_system system = system_make(test);
@@ -109,12 +125,16 @@ static bool is_as_on_cpu(const oddity *odd, system_case test)
     memcpy(pivots, system.pivots, sizeof pivots);
     const test_system expected = system;
 
-    /* The calls that a Fortran routine makes in its turn may well run on the device. */
+    const call_counts before = count_calls();
     system_call(&system);
+    /* getri and posv are made of other routines, whose ordinary calls run on the device. */
+    bool (*const agree)(const test_matrix *, const test_matrix *) =
+        routine_is(&test, "getri posv") && count_calls().device > before.device ? are_alike
+                                                                                : storage_all_same;
     const bool is_same = system.info == expected.info &&
                          memcmp(pivots, system.pivots, sizeof pivots) == 0 &&
                          (system.rcond == expected.rcond || !routine_is(&test, "gecon pocon")) &&
-                         storage_all_same(&a, &system.a) && storage_all_same(&b, &system.b);
+                         agree(&a, &system.a) && agree(&b, &system.b);
     storage_free(&a);
     storage_free(&b);
     system_free(&system);

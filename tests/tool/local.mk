@@ -24,6 +24,7 @@ tests_tool_kernels_source_LDADD = libcore.la
 
 KERNEL_TESTS = tests/tool/kernels/pocl.test tests/tool/kernels/drivers.test \
 	tests/tool/kernels/compilers.test
+KERNEL_TESTS += tests/lapack/drivers.test
 EXTRA_DIST += $(KERNEL_TESTS) tests/tool/kernels/kernels.sh
 
 check-kernels:
