@@ -12,7 +12,7 @@ TESTS += tests/tool/outcome
 
 TOOL_TESTS = tests/tool/tune.test tests/tool/tune_mishaps.test tests/tool/bench.test \
 	tests/tool/report.test tests/tool/info.test tests/tool/run.test tests/tool/usage.test
-TOOL_TESTS += tests/tool/old_profile.test
+TOOL_TESTS += tests/tool/old_profile.test tests/tool/run_report.test
 EXTRA_DIST += tests/tool/tuned-by-0.2.0.ini
 TESTS += $(TOOL_TESTS) tests/tool/spot_check
 EXTRA_DIST += $(TOOL_TESTS) tests/tool/tool.sh
