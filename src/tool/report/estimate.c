@@ -61,8 +61,8 @@ double estimate_on_gpu(const struct call_group *group)
     if (!estimate_applies(group) || !find_work(group, &work))
         return NAN;
     struct device_model *const model = &devices[group->shape.precision];
-    /* A stored model with no device may date from before the driver was installed. */
-    if (!model->is_measured && !(*model = device_model_load(group->shape.precision)).usable)
+    /* A stored model may date from before a GPU or its driver came, so the devices are asked. */
+    if (!model->is_measured)
         *model = device_model_complete(topic_of(GEMM, group->shape.precision), GPUS_ONLY, false);
     return model->usable ? device_model_best_case(model, &work) * (double)group->calls : NAN;
 }
