@@ -2,8 +2,12 @@
    on, and hold no lock meanwhile. */
 #include "abi/entry.h"
 #include "abi/trampoline.h"
+#include "cpu/references.h"
 
 #include <dlfcn.h>
+
+/* The sanitizers' run-time libraries call dlsym before instrumented code can run. */
+#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
 
 typedef void *dlsym_function(void *handle, const char *name);
 
@@ -28,24 +32,31 @@ static void *search_past_us(void *handle, const char *name)
     return found;
 }
 
-static bool is_only_ours(const char *name)
+/* Is set once constructors may run, which is after the sanitizers have called dlsym. */
+static volatile bool is_loaded;
+
+__attribute__((constructor)) static void clear_weak_references_at_start(void)
 {
-    static const char own_prefix[] = "shuntblas_";
-    return strncmp(name, own_prefix, sizeof own_prefix - 1) != 0 && !lookup_is_defined(name);
+    references_clear_weak(_r_debug.r_map);
+    is_loaded = true;
 }
 
 /* A program may ask whether a routine exists, and take more for granted if it does. It must not
-   find a name that no library but ours has. */
+   find a name that no library but ours has. A search in a handle is also our first news of a
+   plug-in, and comes before the program calls it. */
 UNINSTRUMENTED static blas_function choose_dlsym(const struct trampoline *trampoline,
                                                  const void *return_address, const void *handle,
                                                  const void *name)
 {
     (void)trampoline;
     (void)return_address;
-    const bool is_global_search = handle == RTLD_DEFAULT || handle == _r_debug.r_map;
-    return is_global_search && name && own_object_exports(name) && is_only_ours(name)
-               ? (blas_function)search_past_us
-               : (blas_function)next_dlsym();
+    if (is_loaded && handle != RTLD_NEXT) {
+        if (handle != RTLD_DEFAULT && handle != _r_debug.r_map)
+            references_clear_weak(handle);
+        else if (references_is_routine(name) && !lookup_is_defined(name))
+            return (blas_function)search_past_us;
+    }
+    return (blas_function)next_dlsym();
 }
 
 TRAMPOLINE(dlsym, .choose = choose_dlsym);
@@ -54,8 +65,11 @@ TRAMPOLINE(dlsym, .choose = choose_dlsym);
 EXPORT int dlclose(void *handle)
 {
     int (*const next)(void *) = (int (*)(void *))search_past_us(RTLD_NEXT, "dlclose");
+    references_hold_providers(handle);
     objects_begin_closing();
     const int result = next(handle);
+    if (result == 0)
+        references_release_providers(next);
     objects_end_closing();
     return result;
 }

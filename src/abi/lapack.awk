@@ -36,7 +36,6 @@ BEGIN {
 }
 
 /^LAPACK_ROUTINE\(/ {
-    print "#pragma weak " $2
     write_precision("s", "SINGLE", $3, $5 + $7)
     write_precision("d", "DOUBLE", $3, $5 + $7)
     write_precision("c", "SINGLE_COMPLEX", $4, $6 + $7)

@@ -2,16 +2,11 @@
 
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 
 enum { VERSION_IS_HIDDEN = 0x8000, FIRST_NAMED_VERSION = 2 };
 
-#ifdef __x86_64__
-enum { CALL_RELOCATION = R_X86_64_JUMP_SLOT };
-#else
-enum { CALL_RELOCATION = R_AARCH64_JUMP_SLOT };
-#endif
-
-UNINSTRUMENTED static uintptr_t dynamic_value(const struct object *object, int64_t tag)
+static uintptr_t dynamic_value(const struct object *object, int64_t tag)
 {
     for (const Elf64_Dyn *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == tag)
@@ -20,13 +15,13 @@ UNINSTRUMENTED static uintptr_t dynamic_value(const struct object *object, int64
 }
 
 /* The loader adds the base to some of these entries in place, and leaves others alone. */
-UNINSTRUMENTED static const void *dynamic_table(const struct object *object, int64_t tag)
+static const void *dynamic_table(const struct object *object, int64_t tag)
 {
     const uintptr_t address = dynamic_value(object, tag);
     return (const void *)(address && address < object->base ? address + object->base : address);
 }
 
-UNINSTRUMENTED static void find_tables(struct object *object)
+static void find_tables(struct object *object)
 {
     object->strings = dynamic_table(object, DT_STRTAB);
     object->symbols = dynamic_table(object, DT_SYMTAB);
@@ -68,17 +63,13 @@ bool object_needs(const struct object *object, const struct object *other)
     return false;
 }
 
-UNINSTRUMENTED static bool has_name(const struct object *object, uint32_t index, const char *name)
+static bool has_name(const struct object *object, uint32_t index, const char *name)
 {
-    const char *own = object->strings + object->symbols[index].st_name;
-    for (; *own == *name; own++, name++)
-        if (!*name)
-            return true;
-    return false;
+    return strcmp(object->strings + object->symbols[index].st_name, name) == 0;
 }
 
 /* How many symbols at the start of the table the GNU hash table leaves out. */
-UNINSTRUMENTED static uint32_t unhashed_count(const struct object *object)
+static uint32_t unhashed_count(const struct object *object)
 {
     if (object->gnu_hash)
         return object->gnu_hash[1];
@@ -88,8 +79,7 @@ UNINSTRUMENTED static uint32_t unhashed_count(const struct object *object)
 
 /* The index of the next symbol of this name after `previous`, or 0. Versions can make several.
    Undefined symbols are mostly not found, as the GNU hash table has no need of them. */
-UNINSTRUMENTED static uint32_t next_symbol(const struct object *object, const char *name,
-                                           uint32_t previous)
+static uint32_t next_symbol(const struct object *object, const char *name, uint32_t previous)
 {
     const uint32_t first = unhashed_count(object);
     if (!object->gnu_hash) {
@@ -177,34 +167,28 @@ void *object_definition(const struct object *object, const char *name, const cha
     return by_default ? address_of(object, by_default) : NULL;
 }
 
-static void *const *slot_of(const struct object *object, uint32_t index, const Elf64_Rela *table,
-                            size_t count, bool *takes_address)
+static void *const *slot_of(const struct object *object, uint32_t index, int64_t table_tag,
+                            int64_t size_tag, size_t skipped)
 {
-    for (size_t i = 0; i < count; i++)
-        if (ELF64_R_SYM(table[i].r_info) == index) {
-            *takes_address |= ELF64_R_TYPE(table[i].r_info) != CALL_RELOCATION;
+    const Elf64_Rela *const table = dynamic_table(object, table_tag);
+    const size_t count = dynamic_value(object, size_tag) / sizeof *table;
+    for (size_t i = skipped; i < count; i++)
+        if (ELF64_R_SYM(table[i].r_info) == index)
             return (void *const *)(object->base + table[i].r_offset);
-        }
     return NULL;
 }
 
 static struct import import_of(const struct object *object, uint32_t index)
 {
-    struct import import = {.version = version_of(object, index)};
-    const Elf64_Rela *const data = dynamic_table(object, DT_RELA);
     const size_t without_symbols = dynamic_value(object, DT_RELACOUNT);
-    const size_t data_count = dynamic_value(object, DT_RELASZ) / sizeof *data;
-    void *const *const address = data ? slot_of(object, index, data + without_symbols,
-                                                data_count - without_symbols, &import.takes_address)
-                                      : NULL;
-    void *const *const call =
-        slot_of(object, index, dynamic_table(object, DT_JMPREL),
-                dynamic_value(object, DT_PLTRELSZ) / sizeof *data, &import.takes_address);
+    void *const *const address = slot_of(object, index, DT_RELA, DT_RELASZ, without_symbols);
+    void *const *const call = slot_of(object, index, DT_JMPREL, DT_PLTRELSZ, 0);
     /* The loader stores its resolver in the third word of the table only if it binds lazily. */
     void *const *const offsets = dynamic_table(object, DT_PLTGOT);
-    import.is_lazy = call && offsets && offsets[2];
-    import.slot = call ? call : address;
-    return import;
+    return (struct import){.slot = call ? call : address,
+                           .version = version_of(object, index),
+                           .is_lazy = call && offsets && offsets[2],
+                           .address_slot = address};
 }
 
 struct import object_import(const struct object *object, const char *name)
@@ -217,12 +201,53 @@ struct import object_import(const struct object *object, const char *name)
     return index ? import_of(object, index) : (struct import){0};
 }
 
-UNINSTRUMENTED bool own_object_exports(const char *name)
+const char *object_next_undefined(const struct object *object, uint32_t *index, bool only_weak)
+{
+    for (const uint32_t count = unhashed_count(object); ++*index < count;) {
+        const Elf64_Sym *const symbol = &object->symbols[*index];
+        if (symbol->st_shndx == SHN_UNDEF &&
+            (!only_weak || ELF64_ST_BIND(symbol->st_info) == STB_WEAK))
+            return object->strings + symbol->st_name;
+    }
+    return NULL;
+}
+
+/* After relocation, the loader makes the whole pages of the PT_GNU_RELRO segment read-only. */
+static void clear_slot(const struct object *object, uintptr_t slot)
+{
+    const uintptr_t page_bytes = getauxval(AT_PAGESZ);
+    const uintptr_t page = slot / page_bytes;
+    bool is_writable = false;
+    bool is_sealed = false;
+    for (size_t i = 0; i < object->segment_count; i++) {
+        const Elf64_Phdr *const segment = &object->segments[i];
+        const uintptr_t begin = object->base + segment->p_vaddr;
+        is_writable |= segment->p_type == PT_LOAD && segment->p_flags & PF_W &&
+                       slot - begin < segment->p_memsz;
+        is_sealed |= segment->p_type == PT_GNU_RELRO && page >= begin / page_bytes &&
+                     page < (begin + segment->p_memsz) / page_bytes;
+    }
+    void *const start = (void *)(page * page_bytes);
+    if (!is_writable || (is_sealed && mprotect(start, page_bytes, PROT_READ | PROT_WRITE) != 0))
+        return;
+    memset((void *)slot, 0, sizeof(void *));
+    if (is_sealed)
+        mprotect(start, page_bytes, PROT_READ);
+}
+
+void object_unbind(const struct object *object, uint32_t index)
+{
+    const Elf64_Rela *const table = dynamic_table(object, DT_RELA);
+    const size_t count = dynamic_value(object, DT_RELASZ) / sizeof *table;
+    for (size_t i = dynamic_value(object, DT_RELACOUNT); i < count; i++)
+        if (ELF64_R_SYM(table[i].r_info) == index)
+            clear_slot(object, object->base + table[i].r_offset);
+}
+
+bool own_object_exports(const char *name)
 {
     extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
-    struct object own; /* an initialiser could become a call of memset */
-    own.base = (uintptr_t)&__ehdr_start;
-    own.dynamic = _DYNAMIC;
+    struct object own = {.base = (uintptr_t)&__ehdr_start, .dynamic = _DYNAMIC};
     find_tables(&own);
     const uint32_t index = next_symbol(&own, name, 0);
     return index && own.symbols[index].st_shndx != SHN_UNDEF;

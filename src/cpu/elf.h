@@ -4,6 +4,7 @@
 
 #include <link.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The pointers lead into the object or the loader's record of it, and last while it is loaded. */
@@ -24,7 +25,7 @@ struct import {
     void *const *slot;   /* where the loader stores the address; NULL if there is no reference */
     const char *version; /* NULL if any will do */
     bool is_lazy;        /* bound at its first call, and not when the object was loaded */
-    bool takes_address;
+    void *const *address_slot; /* one that serves not only for calls; NULL if there is none */
 };
 
 /* Leaves `map` unset. */
@@ -41,10 +42,14 @@ bool object_needs(const struct object *object, const struct object *other);
 
 struct import object_import(const struct object *object, const char *name);
 
-/* The sanitizers' run-time libraries call dlsym before instrumented code can run. */
-#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
+/* The name of the next symbol after `*index` that the object leaves undefined, or NULL. Start with
+   an index of 0. */
+const char *object_next_undefined(const struct object *object, uint32_t *index, bool only_weak);
 
-/* Whether the library that holds this code exports a name. Calls no other library. */
+/* Makes the object's references to a symbol's address null, as if nothing had defined it. */
+void object_unbind(const struct object *object, uint32_t index);
+
+/* Whether the library that holds this code exports a name. */
 bool own_object_exports(const char *name);
 
 #endif

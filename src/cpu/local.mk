@@ -1,6 +1,10 @@
 libcore_la_SOURCES += \
     src/cpu/binding.c \
     src/cpu/binding.h \
+    src/cpu/call_site.c \
+    src/cpu/call_site.h \
+    src/cpu/definition.c \
+    src/cpu/definition.h \
     src/cpu/elf.c \
     src/cpu/elf.h \
     src/cpu/execute.c \
@@ -20,6 +24,8 @@ libcore_la_SOURCES += \
     src/cpu/name.h \
     src/cpu/objects.c \
     src/cpu/objects.h \
+    src/cpu/references.c \
+    src/cpu/references.h \
     src/cpu/resolve.c \
     src/cpu/resolve.h \
     src/cpu/scope.c \

@@ -2,7 +2,7 @@
 #ifndef SHUNTBLAS_CPU_LOOKUP_H
 #define SHUNTBLAS_CPU_LOOKUP_H
 
-#include "cpu/elf.h"
+#include "cpu/call_site.h"
 
 enum { DEFINER, ITS_BLAS, ITS_LAPACK, PROVIDER_OBJECTS };
 
@@ -18,12 +18,8 @@ struct provider {
     bool sees_unloading;
 };
 
-/* Whether an earlier call of the name from this object was sent to this function. */
-typedef bool earlier_binding(const char *name, const struct object *caller, const void *function);
-
-/* For a call of one of our exported names, by the address to which it will return. */
-struct provider lookup_for_call(const char *name, const void *return_address,
-                                earlier_binding *was_bound);
+/* For a call of one of our exported names. */
+struct provider lookup_for_call(const struct call_site *site);
 
 /* The definition that has `skipped` others before it in the order of loading. */
 struct provider lookup_loaded(const char *name, int skipped);

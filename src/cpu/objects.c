@@ -1,7 +1,7 @@
 #include "cpu/objects.h"
 
+#include <dlfcn.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,9 +14,24 @@ static _Atomic uint64_t closing_threads, unlocked_readers;
 
 static pid_t first_process;
 
-__attribute__((constructor)) static void note_first_process(void)
+/* The head of the list that holds us: the program, unless dlmopen made another list. */
+static const struct link_map *first_map;
+
+/* dladdr1 takes the loader's lock, which is this thread's while constructors run. */
+__attribute__((constructor(101))) static void note_loading(void)
 {
     first_process = getpid();
+    Dl_info unused;
+    struct link_map *map = NULL;
+    dladdr1(&first_map, &unused, (void **)&map, RTLD_DL_LINKMAP);
+    while (map && map->l_prev)
+        map = map->l_prev;
+    first_map = map;
+}
+
+static const struct link_map *list_head(void)
+{
+    return first_map ? first_map : _r_debug.r_map;
 }
 
 static uint32_t count_in(uint64_t counter)
@@ -74,10 +89,10 @@ static bool is_mapped(uintptr_t address)
 static int iterate_unlocked(int (*callback)(struct dl_phdr_info *, size_t, void *), void *context)
 {
     int result = 0;
-    for (const struct link_map *map = _r_debug.r_map; map && !result; map = map->l_next) {
+    for (const struct link_map *map = list_head(); map && !result; map = map->l_next) {
         struct dl_phdr_info info = {.dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
         const Elf64_Ehdr *const header = (const Elf64_Ehdr *)map->l_addr;
-        if (!map->l_prev) {
+        if (map == _r_debug.r_map) {
             info.dlpi_phdr = (const Elf64_Phdr *)getauxval(AT_PHDR);
             info.dlpi_phnum = (Elf64_Half)getauxval(AT_PHNUM);
         } else if (is_mapped((uintptr_t)map->l_ld) && is_mapped(map->l_addr) &&
@@ -113,18 +128,19 @@ static int list_and_inspect(struct dl_phdr_info *info, size_t size, void *contex
     (void)size;
     struct inspection *const inspection = context;
     struct objects *const objects = &inspection->objects;
-    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next)
+    for (const struct link_map *map = list_head(); map; map = map->l_next)
         inspection->capacity++;
-    objects->list = inspection->capacity > 0
-                        ? calloc((size_t)inspection->capacity, sizeof *objects->list)
-                        : NULL;
-    if (objects->list) {
-        inspection->next_map = _r_debug.r_map;
-        inspection->iterate(add_object, inspection);
-        objects->own = objects_find(objects, (const void *)objects_inspect);
+    /* Not malloc, since a wrapper of that may be the one that is calling dlsym. */
+    const size_t bytes = (size_t)inspection->capacity * sizeof *objects->list;
+    objects->list = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (objects->list == MAP_FAILED)
+        return 1;
+    inspection->next_map = list_head();
+    inspection->iterate(add_object, inspection);
+    objects->own = objects_find(objects, (const void *)objects_inspect);
+    if (objects->own >= 0)
         inspection->inspect(objects, inspection->context);
-    }
-    free(objects->list);
+    munmap(objects->list, bytes);
     return 1;
 }
 

@@ -96,7 +96,8 @@ struct resolution resolve(const char *symbol, const void *return_address, bool c
                           earlier_binding *was_bound)
 {
     const struct routine_name name = name_parse(symbol);
-    const struct provider bound = lookup_for_call(symbol, return_address, was_bound);
+    const struct provider bound =
+        lookup_for_call(&(struct call_site){symbol, return_address, was_bound});
     if (name.is_bare && bound.function && !bound.is_stand_in && !is_fortran_alias(&bound, &name))
         return (struct resolution){.function = (blas_function)bound.function};
 

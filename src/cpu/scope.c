@@ -80,3 +80,20 @@ int scope_search_handle(const struct objects *objects, int opened, scope_test *t
     const struct layout layout = find_layout(objects->list[0].map);
     return layout.lists_word ? search_list_of(objects, layout, opened, test, context) : -1;
 }
+
+static bool is_object(const struct objects *objects, int index, bool is_global, void *context)
+{
+    (void)objects;
+    (void)is_global;
+    return index == *(const int *)context;
+}
+
+bool scope_holds(const struct objects *objects, int from, int index)
+{
+    return scope_search(objects, from, is_object, &index) >= 0;
+}
+
+bool scope_of_handle_holds(const struct objects *objects, int opened, int index)
+{
+    return scope_search_handle(objects, opened, is_object, &index) >= 0;
+}

@@ -14,4 +14,7 @@ int scope_search(const struct objects *objects, int from, scope_test *test, void
 /* Searches as dlsym does in a handle: the object, and then its dependencies. */
 int scope_search_handle(const struct objects *objects, int opened, scope_test *test, void *context);
 
+bool scope_holds(const struct objects *objects, int from, int index);
+bool scope_of_handle_holds(const struct objects *objects, int opened, int index);
+
 #endif
