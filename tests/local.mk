@@ -62,6 +62,14 @@ tests_binding_LDADD = tests/libsupport.la
 tests_binding_LDFLAGS = -no-install
 include tests/mock/local.mk
 
+check_PROGRAMS += tests/copy
+tests_copy_LDADD = tests/libsupport.la
+tests_copy_LDFLAGS = $(AS_BLAS_PROGRAM)
+TESTS += tests/copy.test tests/loading.test
+EXTRA_DIST += tests/copy.test tests/loading.test tests/loading/blas.c tests/loading/early_probe.c \
+	tests/loading/host.c tests/loading/linked.c tests/loading/plugin.c tests/loading/profiler.c \
+	tests/loading/routines.h
+
 SCRIPT_TESTS = tests/netlib.test tests/property.test tests/semantics.test tests/memory.test \
 	tests/profiles.test tests/binding.test tests/invalid.test tests/settings.test tests/log.test \
 	tests/link.test tests/symbols.test tests/oracle.test

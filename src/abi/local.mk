@@ -21,7 +21,8 @@ CLEANFILES += src/abi/lapack_entries.c
 # With -Bsymbolic-functions, dgemm leads to our own dgemm_ and not to a wrapper's.
 lib_LTLIBRARIES += libshuntblas.la
 libshuntblas_la_SOURCES = \
-    src/abi/bare_names.c src/abi/bare_names.h src/abi/dlfcn.c src/abi/lapack.c src/abi/lapack.h
+    src/abi/bare_names.c src/abi/bare_names.h src/abi/copy.c src/abi/dlfcn.c \
+    src/abi/lapack.c src/abi/lapack.h
 nodist_libshuntblas_la_SOURCES = src/abi/lapack_entries.c
 libshuntblas_la_CFLAGS = $(library_cflags)
 libshuntblas_la_LIBADD = libentry.la libcore.la

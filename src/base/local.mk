@@ -9,6 +9,8 @@ libcore_la_SOURCES += \
     src/base/embedded.h \
     src/base/files.c \
     src/base/files.h \
+    src/base/fork_join.c \
+    src/base/fork_join.h \
     src/base/hash.c \
     src/base/hash.h \
     src/base/log.c \

@@ -20,3 +20,9 @@ libcore_la_SOURCES += \
     src/matrix/stage_reals.inc \
     src/matrix/view.c \
     src/matrix/view.h
+
+libcore_la_SOURCES += \
+    src/matrix/fresh_memory.c \
+    src/matrix/fresh_memory.h \
+    src/matrix/vector_copy.c \
+    src/matrix/vector_copy.h
