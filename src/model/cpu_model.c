@@ -14,10 +14,9 @@
 /* What a tuned library gets from a thread in double precision while all threads work. */
 #define TUNED_FLOPS_PER_THREAD 45e9
 
-/* A product this small runs on one thread, whatever else the machine is doing. A tuned library
-   reaches about half of its rate on it, and a library of plain loops stays under a tenth of that
-   of a tuned one. */
-enum { PROBE_EDGE = 64, PROBE_RUNS = 3, MEASURING_EDGE = 1536 };
+/* A product this small runs on one thread, whatever else the machine is doing, and at half of the
+   library's rate or more. A library of plain loops stays under this part of a tuned one's rate. */
+enum { PROBE_EDGE = 64, PROBE_RUNS = 6, MEASURING_EDGE = 1536, MEASURING_RUNS = 3 };
 #define PROBE_EFFICIENCY 0.5
 #define PLAIN_BELOW 0.2
 
@@ -46,7 +45,7 @@ static struct cpu_record guess(struct cpu_library *library, enum precision preci
 {
     const double tuned = TUNED_FLOPS_PER_THREAD * (real_precision(precision) == SINGLE ? 2 : 1);
     const double probed = calibrate_cpu(library, precision, PROBE_EDGE, PROBE_RUNS);
-    const bool is_plain = probed > 0 && probed < PLAIN_BELOW * PROBE_EFFICIENCY * tuned;
+    const bool is_plain = probed > 0 && probed < PLAIN_BELOW * tuned;
     const int64_t working = threads ? smaller(threads, node_cores()) : is_plain ? 1 : node_cores();
     return (struct cpu_record){.guessed =
                                    (double)working * (is_plain ? probed / PROBE_EFFICIENCY : tuned),
@@ -128,7 +127,7 @@ void cpu_model_measure(struct cpu_model *model, struct cpu_library *library)
 {
     /* A slow library gets a smaller product, of about a tenth of a second. */
     const int64_t edge = clamp((int64_t)cbrt(model->guessed / 40), PROBE_EDGE, MEASURING_EDGE);
-    model->timed = calibrate_cpu(library, model->precision, edge, PROBE_RUNS);
+    model->timed = calibrate_cpu(library, model->precision, edge, MEASURING_RUNS);
     model->is_learning = false;
     store(model);
 }

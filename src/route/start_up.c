@@ -22,8 +22,11 @@ enum start_up_action start_up_decide(struct start_up *start_up, const struct opp
     const double gain = call->cpu_seconds - call->device_seconds;
     const double before = start_up->elapsed;
     start_up->elapsed += call->cpu_seconds;
-    const double least = model->has_device ? LEAST_SECONDS_TO_START : LEAST_SECONDS_TO_LOOK_AGAIN;
-    if (is_private && start_up->last_warm_at == 0 && start_up->elapsed < least)
+    const double least = call->origin == SERVER_STANDING ? 0
+                         : !model->has_device            ? LEAST_SECONDS_TO_LOOK_AGAIN
+                         : is_private                    ? LEAST_SECONDS_TO_START
+                                                         : 0;
+    if (start_up->last_warm_at == 0 && start_up->elapsed < least)
         return STAY_ON_CPU;
 
     /* The server takes the topics one after another, once it has started. */

@@ -1,4 +1,5 @@
-/* OpenBLAS with a dgemm of half a GFLOP/s, so that any device is faster on any machine. */
+/* OpenBLAS with a dgemm and a dgesv of half a GFLOP/s, so that any device is faster on any machine.
+ */
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -9,7 +10,10 @@ typedef void fortran_gemm(const char *trans_a, const char *trans_b, const int *m
                           const int *k, const double *alpha, const double *a, const int *lda,
                           const double *b, const int *ldb, const double *beta, double *c,
                           const int *ldc);
+typedef void fortran_gesv(const int *n, const int *nrhs, double *a, const int *lda, int *pivots,
+                          double *b, const int *ldb, int *info);
 
+fortran_gesv dgesv_;
 cblas_gemm cblas_dgemm;
 fortran_gemm dgemm_;
 
@@ -34,4 +38,11 @@ void dgemm_(const char *trans_a, const char *trans_b, const int *m, const int *n
 {
     fortran_gemm *const fast = (fortran_gemm *)after_delay("dgemm_", *m, *n, *k);
     fast(trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
+
+void dgesv_(const int *n, const int *nrhs, double *a, const int *lda, int *pivots, double *b,
+            const int *ldb, int *info)
+{
+    fortran_gesv *const fast = (fortran_gesv *)after_delay("dgesv_", *n, *n, *n / 3 + *nrhs);
+    fast(n, nrhs, a, lda, pivots, b, ldb, info);
 }

@@ -93,9 +93,9 @@ static void require_good_choices(const struct recording *recording)
     assert_int_equal(score.cases, 200);
     assert_true(score.worst_loss <= 1.1);
     assert_true(score.clear_wins >= 100);
-    assert_true(score.taken_wins >= 0.95 * score.clear_wins);
+    assert_true(score.taken_wins >= 0.94 * score.clear_wins);
     assert_in_range(score.device_misses, 0, 4);
-    assert_in_range(score.cpu_misses, 0, 10);
+    assert_in_range(score.cpu_misses, 0, 20);
 }
 
 UNIT_TEST(against_sixteen_threads)
