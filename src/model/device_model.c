@@ -23,6 +23,8 @@ static const struct device_model built_in = {.has_device = true,
                                                         .memory_bytes_per_second = 3e12,
                                                         .step_seconds = 6e-6}}};
 
+static const struct device_model without_device = {.is_measured = true};
+
 bool device_is_in_scope(const struct device *device, enum device_scope scope)
 {
     return scope == ANY_DEVICE || !device_traits(device)->is_cpu;
@@ -55,9 +57,29 @@ static uint64_t machine_key(enum precision precision, enum device_scope scope)
     return hash_age(hash_text(key, settings->tuning), settings->tuning);
 }
 
+/* The cache also holds whether there is any GPU, which is the same for all precisions. */
+static bool load_presence(bool *has_gpu)
+{
+    return cache_load("gpu", machine_key(PRECISION_COUNT, GPUS_ONLY), has_gpu, sizeof *has_gpu);
+}
+
+static bool has_device(const struct device_set *set, enum device_scope scope)
+{
+    bool has_gpu = false;
+    for (int i = 0; i < set->count; i++)
+        has_gpu |= device_is_in_scope(set->devices[i], GPUS_ONLY);
+    /* A server that cannot start today must not hide the GPU from later runs. */
+    bool had_gpu;
+    if (!load_presence(&had_gpu) || (had_gpu != has_gpu && set->count > 0))
+        cache_store("gpu", machine_key(PRECISION_COUNT, GPUS_ONLY), &has_gpu, sizeof has_gpu);
+    return scope == GPUS_ONLY ? has_gpu : set->count > 0;
+}
+
 struct device_model device_model_load(enum precision precision)
 {
     struct device_model model = built_in;
+    if (load_presence(&model.has_device) && !model.has_device)
+        return without_device;
     cache_load("devices", machine_key(precision, GPUS_ONLY), &model, sizeof model);
     return model;
 }
@@ -73,14 +95,6 @@ static uint64_t fingerprint(const struct device_set *set)
         print = hash_bytes(print, &profile->transfer, sizeof profile->transfer);
     }
     return print;
-}
-
-static bool has_device(const struct device_set *set, enum device_scope scope)
-{
-    for (int i = 0; i < set->count; i++)
-        if (device_is_in_scope(set->devices[i], scope))
-            return true;
-    return false;
 }
 
 /* Returns false if the device failed, which later runs must not take for a lasting fact. */
@@ -108,19 +122,19 @@ static bool make_ready(struct device *device, int topic, struct device_rates *ra
 struct device_model device_model_complete(int topic, enum device_scope scope, bool measures_anew)
 {
     const struct device_set *const set = device_set_open();
+    if (!has_device(set, scope))
+        return without_device;
     const uint64_t key = machine_key(topic_precision(topic), scope);
     const double start = device_set_start_seconds();
     struct device_model model;
     device_set_lock();
-    const bool is_cached = cache_load("devices", key, &model, sizeof model);
-    if (!is_cached || model.fingerprint != fingerprint(set))
+    if (!cache_load("devices", key, &model, sizeof model) || model.fingerprint != fingerprint(set))
         model = (struct device_model){.is_measured = true,
-                                      .has_device = has_device(set, scope),
+                                      .has_device = true,
                                       .fingerprint = fingerprint(set),
                                       .start_seconds = start > 0 ? start : built_in.start_seconds};
     const bool is_new = measures_anew || !model.is_built[topic_subject(topic)];
-    /* A server that cannot start today must not cost later runs their measurements. */
-    bool has_worked = set->count > 0 || !is_cached;
+    bool has_worked = true;
     for (int i = 0; i < set->count; i++) {
         if (measures_anew)
             model.rates[i].flops_per_second = 0;
@@ -143,11 +157,14 @@ double device_model_best_case(const struct device_model *model, const struct wor
     return split_fastest(work, model->rates, model->usable, NULL).seconds;
 }
 
-bool device_model_lacks_gpu(enum precision precision)
+bool device_model_lacks_gpu(void)
 {
-    const struct device_set *const set = device_set_if_open();
-    if (set)
-        return !has_device(set, GPUS_ONLY);
-    const struct device_model model = device_model_load(precision);
-    return model.is_measured ? !model.has_device : !has_device(device_set_open(), GPUS_ONLY);
+    static _Atomic enum { UNKNOWN, PRESENT, ABSENT } gpu;
+    bool has_gpu;
+    if (gpu == UNKNOWN) {
+        if (device_set_if_open() || !load_presence(&has_gpu))
+            has_gpu = has_device(device_set_open(), GPUS_ONLY);
+        gpu = has_gpu ? PRESENT : ABSENT;
+    }
+    return gpu == ABSENT;
 }

@@ -31,6 +31,6 @@ struct device_model device_model_complete(int topic, enum device_scope scope, bo
 double device_model_best_case(const struct device_model *model, const struct work *work);
 
 /* Whether auto mode has no device to use. Waits for a server unless the cache tells. */
-bool device_model_lacks_gpu(enum precision precision);
+bool device_model_lacks_gpu(void);
 
 #endif

@@ -34,8 +34,7 @@ static void log_call(const struct call_report *report, nanoseconds time)
              " side=%s reason=%s seconds=" SECONDS_FORMAT "%s",
              precision_letter(shape->precision), routine_name(shape->routine, shape->precision),
              shape->m, shape->n, shape->k, report_side(report),
-             reason_names[summary_reason(report->reason, shape->precision)], SECONDS_OF(time),
-             estimate);
+             reason_names[summary_reason(report->reason)], SECONDS_OF(time), estimate);
 }
 
 void record_call(const struct call_report *report)

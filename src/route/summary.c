@@ -114,10 +114,10 @@ void summary_add_device_call(int index, const char *name)
             snprintf(targets[i]->devices[index].name, NAME_SIZE, "%s", name);
 }
 
-enum reason summary_reason(enum reason reason, enum precision precision)
+enum reason summary_reason(enum reason reason)
 {
     const bool was_waiting = reason == REASON_NOT_YET || reason == REASON_WARMING_UP;
-    return was_waiting && device_model_lacks_gpu(precision) ? REASON_NO_DEVICE : reason;
+    return was_waiting && device_model_lacks_gpu() ? REASON_NO_DEVICE : reason;
 }
 
 /* Reads a sum of this process and the same sum of the workers, whose part it takes from them. */
@@ -135,7 +135,7 @@ static bool print_routine(enum precision precision, enum routine routine)
     for (enum reason reason = 0; reason < REASON_COUNT; reason++) {
         const int64_t count = TAKE(of[precision][routine][reason].calls);
         if (count > 0) {
-            calls_for[summary_reason(reason, precision)] += count;
+            calls_for[summary_reason(reason)] += count;
             calls[reason_is_for_device(reason)] += count;
             time[reason_is_for_device(reason)] += TAKE(of[precision][routine][reason].time);
         }

@@ -26,6 +26,6 @@ void summary_add_call(const struct call_report *report, nanoseconds time);
 void summary_add_device_call(int index, const char *name);
 
 /* The reason to show. A call was not waiting for a GPU if there turns out to be none. */
-enum reason summary_reason(enum reason reason, enum precision precision);
+enum reason summary_reason(enum reason reason);
 
 #endif

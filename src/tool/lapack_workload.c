@@ -7,7 +7,6 @@
 #include "lapack/routines.h"
 #include "model/routine.h"
 #include "tool/command.h"
-#include "tool/names.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -16,10 +15,13 @@
 
 /* A routine's arguments, with a letter for each:
 
-   capital    that flag                      0, 1   that integer; 0 is also a real
-   m, n, k    that size                      p      integers, which start as pivots that swap
-   nothing t          a vector, which starts as the scalars of reflectors c          real workspace,
-   in a complex routine only
+   capital    that flag
+   m, n, k    that size
+   0, 1       that integer, of which 0 also serves as a real
+   x          a real of 1
+   p          integers, which start as pivots that swap nothing
+   t          a vector, which starts as the scalars of reflectors
+   y, c       workspace; only a complex routine has c
 
    These stand for an array and the size or leading dimension that follows it:
 
@@ -30,15 +32,18 @@
    u, v       room for the left and the right vectors */
 static const struct signature {
     const char *routine, *letters;
-} signatures[] = {
-    {"getrf", "mnap0"},      {"getrs", "Nnkdpb0"},     {"gesv", "nkapb0"},
-    {"getri", "ndpw0"},      {"potrf", "Lnd0"},        {"potrs", "Lnkdb0"},
-    {"posv", "Lnkdb0"},      {"potri", "Lnd0"},        {"trtrs", "LNNnkdb0"},
-    {"trtri", "LNnd0"},      {"geqrf", "mnatw0"},      {"orgqr", "mnkdtw0"},
-    {"ormqr", "LNmnketaw0"}, {"gels", "Nmnkabw0"},     {"gelsd", "mnkabt00wcp0"},
-    {"syev", "VLnatwc0"},    {"syevd", "VLnatwri0"},   {"syevr", "VALna000000tupwri0"},
-    {"sygv", "1VLnadtwc0"},  {"sygvd", "1VLnadtwri0"}, {"gesdd", "Smnatuvwcp0"},
-    {"gesvd", "SSmnatuvwc0"}};
+} signatures[] = {{"getrf", "mnap0"},        {"getrs", "Nnkdpb0"},
+                  {"gesv", "nkapb0"},        {"getri", "ndpw0"},
+                  {"potrf", "Lnd0"},         {"potrs", "Lnkdb0"},
+                  {"posv", "Lnkdb0"},        {"potri", "Lnd0"},
+                  {"trtrs", "LNNnkdb0"},     {"trtri", "LNnd0"},
+                  {"gecon", "Ondxxyy0"},     {"pocon", "Lndxxyy0"},
+                  {"geqrf", "mnatw0"},       {"orgqr", "mnkdtw0"},
+                  {"ormqr", "LNmnketaw0"},   {"gels", "Nmnkabw0"},
+                  {"gelsd", "mnkabt00wcp0"}, {"syev", "VLnatwc0"},
+                  {"syevd", "VLnatwri0"},    {"syevr", "VALna000000tupwri0"},
+                  {"sygv", "1VLnadtwc0"},    {"sygvd", "1VLnadtwri0"},
+                  {"gesdd", "Smnatuvwcp0"},  {"gesvd", "SSmnatuvwc0"}};
 
 static const char *letters_of(enum routine routine)
 {
@@ -116,6 +121,10 @@ static void add_argument(struct lapack_workload *workload, char letter)
         return;
     if (isupper(letter) || isdigit(letter)) {
         add_scalar(workload, isupper(letter) ? letter : letter - '0');
+    } else if (letter == 'x') {
+        add_scalar(workload, 0);
+        scalar_store(real_precision(shape->precision), workload->arguments[workload->count - 1],
+                     SCALAR_ONE);
     } else if (strchr("mnk", letter)) {
         add_scalar(workload, letter == 'm' ? m : letter == 'n' ? n : k);
     } else if (strchr("adeb", letter)) {
@@ -132,7 +141,7 @@ static void add_argument(struct lapack_workload *workload, char letter)
                          (struct scalar){1.9, 0});
     } else {
         add_array(workload, room, has_arrays);
-        if (letter != 'c')
+        if (!strchr("yc", letter))
             add_scalar(workload, letter == 'u' ? m : letter == 'v' ? least : room);
     }
 }

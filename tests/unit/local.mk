@@ -18,3 +18,7 @@ unit_tests += tests/unit/built_in tests/unit/node tests/unit/screen
 tests_unit_built_in_LDADD = $(unit_libraries)
 tests_unit_node_LDADD = $(unit_libraries)
 tests_unit_screen_LDADD = $(unit_libraries)
+
+unit_tests += tests/unit/lapack_workload
+tests_unit_lapack_workload_SOURCES = tests/unit/lapack_workload.c src/tool/lapack_workload.c src/tool/command.c
+tests_unit_lapack_workload_LDADD = $(unit_libraries)
