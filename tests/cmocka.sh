@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a cmocka program with TAP output, in the same clean surroundings as the test scripts.
+# Runs a cmocka program with TAP output, in the same clean environment as the test scripts.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # the variables are for the scripts that source this file
-# Sourced by every test script: TAP output, clean surroundings, and ways to run a command preloaded.
+# Sourced by every test script: TAP output, a clean environment, and ways to run a command preloaded.
 #
 #   TEST_BUILD_DIR    the build folder (default: the current folder)
 #   TEST_NETLIB_DIR   Netlib's BLAS testers, their input files and the reference libblas.so.3

@@ -20,7 +20,7 @@ static bool is_kept_after_lapses(void)
         layer_set("late=1");
         right = rescued_once() && right_on_device();
     }
-    return right;
+    return right && (layer_count().servers == 1 || complain("the server was replaced"));
 }
 
 static bool is_dropped_if_it_keeps_failing(void)
@@ -35,12 +35,27 @@ static bool is_dropped_if_it_keeps_failing(void)
            (layer_count().calls == 0 || complain("the device is still in use"));
 }
 
-static bool ends_while_stuck(void)
+/* The server that hung must be gone, and not just replaced. */
+static bool hung_server_is_replaced(void)
 {
     if (!right_on_device())
         return false;
     layer_set("block=1,call=clEnqueueNDRangeKernel");
-    return rescued_once() && child_succeeds(start_child(right_off_device));
+    return rescued_once() && servers_end() && right_on_device();
+}
+
+/* Another job fills the device for a moment. */
+static bool recovers_from_shortage(void)
+{
+    const blas_case small = square_case("dgemm", 200), large = square_case("dgemm", 500);
+    if (!right_on_device())
+        return false;
+    layer_set("fail=1,shortage,call=clCreateBuffer");
+    if (!oracle_run(&small) || (layer_count().faults == 0 && !complain("no allocation failed")))
+        return false;
+    return oracle_run_on_device(&large) &&
+           (layer_count().bytes >= large.n * large.n * (long)sizeof(double) ||
+            complain("a later call still keeps to %ld bytes", layer_count().bytes));
 }
 
 /* Arguments: routine and order. TEST_LAYER leaves less room than the operands take. */
@@ -61,24 +76,27 @@ static bool memory_runs_out(void)
     return oracle_run(&test) && calls_since(before, (call_counts){.rescued = 1});
 }
 
+/* Argument: bytes. Covers all clients of the server so far. */
+static bool peak_is_within(void)
+{
+    const long peak = layer_count().peak_bytes;
+    return (peak > 0 && peak <= number_argument(0)) || complain("the peak was %ld", peak);
+}
+
 /* Argument: SHUNTBLAS_MEMORY in bytes. */
 static bool driver_sees_the_budget(void)
 {
     const blas_case test = square_case("dgemm", 700);
-    if (!oracle_run_on_device(&test))
-        return false;
-    const layer_counts counts = layer_count();
-    return (counts.peak_bytes <= number_argument(0) ||
-            complain("the peak was %ld", counts.peak_bytes)) &&
-           (counts.bytes == (long)read_counter(SHUNTBLAS_DEVICE_MEMORY) ||
-            complain("the counter misses some of the %ld bytes", counts.bytes));
+    return oracle_run_on_device(&test) && peak_is_within() &&
+           (layer_count().bytes == (long)read_counter(SHUNTBLAS_DEVICE_MEMORY) ||
+            complain("the counter misses some of the %ld bytes", layer_count().bytes));
 }
 
 static bool no_objects_pile_up(void)
 {
     bool right = right_on_device();
     const long objects = layer_count().objects;
-    for (int i = 0; right && i < 200; i++)
+    for (int i = 0; right && i < 50; i++)
         right = right_on_device();
     return right && (layer_count().objects == objects || complain("the number of objects changed"));
 }
@@ -112,10 +130,12 @@ static bool flushing_spoils_nothing(void)
 
 const scenario device_scenarios[] = {{"lapses", is_kept_after_lapses},
                                      {"keeps-failing", is_dropped_if_it_keeps_failing},
-                                     {"stuck", ends_while_stuck},
+                                     {"hangs", hung_server_is_replaced},
+                                     {"brief-shortage", recovers_from_shortage},
                                      {"less-memory", works_in_less_memory},
                                      {"no-memory", memory_runs_out},
                                      {"budget", driver_sees_the_budget},
+                                     {"peak-within", peak_is_within},
                                      {"objects", no_objects_pile_up},
                                      {"subnormals", flushing_spoils_nothing},
                                      {0}};

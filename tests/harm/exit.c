@@ -1,5 +1,4 @@
 /* The end of the program, or of its hold on the library, at awkward moments. */
-#include "injection.h"
 #include "scenario.h"
 
 #include <dlfcn.h>
@@ -7,61 +6,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BUILD_MICROSECONDS = 300000 };
-
-/* Argument: milliseconds from the loading of OpenCL to the exit. This thread never calls BLAS. */
+/* Argument: milliseconds from the server's start to the exit. This thread never calls BLAS. */
 static bool exit_during_start(void)
 {
     keep_calling();
-    await_driver_loading();
+    await_server();
     usleep((useconds_t)number_argument(0) * 1000);
     return true;
-}
-
-/* The library then knows this thread, but has started no driver. */
-static bool make_weighed_call(void)
-{
-    const blas_case test = square_case("dgemm", 160);
-    set_mode(SHUNTBLAS_MODE_AUTO);
-    return oracle_run(&test) && set_mode(SHUNTBLAS_MODE_GPU) == 0;
-}
-
-static bool caller_exits_during_start(void)
-{
-    return make_weighed_call() && exit_during_start();
-}
-
-static atomic_bool build_may_end;
-
-static void compiler_destructor(void)
-{
-    if (!build_may_end) {
-        complain("a destructor ran during the build");
-        _exit(EXIT_FAILURE);
-    }
-}
-
-static void *release_build(void *unused)
-{
-    usleep(BUILD_MICROSECONDS);
-    build_may_end = true;
-    layer_clear();
-    return unused;
-}
-
-/* Under the layer, which holds a build while a destructor is registered. Argument: 1 if this thread
-   has called, or else 0, and then the library gets a moment to renew its handler. */
-static bool exit_during_build(void)
-{
-    const bool has_called = number_argument(0) && make_weighed_call();
-    layer_set("block=1,call=clBuildProgram");
-    keep_calling();
-    while (layer_count().faults == 0)
-        usleep(1000);
-    atexit(compiler_destructor);
-    if (!has_called)
-        usleep(BUILD_MICROSECONDS);
-    return pthread_detach(start_thread(release_build, NULL)) == 0;
 }
 
 static bool exit_during_call(void)
@@ -88,7 +39,7 @@ static bool exit_during_warm_up(void)
 {
     const blas_case test = square_case("dgemm", number_argument(0));
     blas_problem problem = problem_make(&test);
-    while (!is_loaded("libOpenCL"))
+    while (find_servers().count == 0)
         problem_call(&problem);
     return read_counter(SHUNTBLAS_DEVICE_CALLS) == 0 || complain("the warm-up was over already");
 }
@@ -99,7 +50,7 @@ static void call_in_handler(void)
         _exit(EXIT_FAILURE);
 }
 
-/* One handler runs before the driver's destructors and one after them. */
+/* One handler runs before any that the first call has registered, and one after them. */
 static bool handlers_around_use(void)
 {
     return atexit(call_in_handler) == 0 && right_on_device() && atexit(call_in_handler) == 0;
@@ -152,8 +103,7 @@ static void *call_through_handle(void *right)
     return NULL;
 }
 
-/* Argument: the library, which is not preloaded. Its threads and the destructor that it left on
-   the calling thread all outlive the handle. */
+/* Argument: the library, which is not preloaded. Its threads outlive the handle. */
 static bool open_and_close(void)
 {
     bool right = true;
@@ -162,9 +112,24 @@ static bool open_and_close(void)
     return right;
 }
 
-const scenario exit_scenarios[] = {{"exit-during-start", exit_during_start},
-                                   {"caller-exits-during-start", caller_exits_during_start},
-                                   {"exit-during-build", exit_during_build},
+static void *call_last(void *unused)
+{
+    if (!right_on_device())
+        _exit(EXIT_FAILURE);
+    return unused;
+}
+
+/* The process then ends only when all of the library's threads have. */
+static bool last_thread_exits(void)
+{
+    if (!right_on_device())
+        return false;
+    pthread_detach(start_thread(call_last, NULL));
+    pthread_exit(NULL);
+}
+
+const scenario exit_scenarios[] = {{"pthread-exit", last_thread_exits},
+                                   {"exit-during-start", exit_during_start},
                                    {"exit-during-call", exit_during_call},
                                    {"exit-from-thread", exit_from_thread},
                                    {"exit-during-warm-up", exit_during_warm_up},

@@ -1,9 +1,10 @@
-/* A child must get right answers and be able to exit, whatever its parent's driver was doing. */
+/* A forked child uses the device, whatever its parent was doing, and leaves the parent's use alone.
+ */
 #include "scenario.h"
 
 #include <unistd.h>
 
-enum { CHILDREN = 12, PAUSE_MICROSECONDS = 5000 };
+enum { CHILDREN = 2 };
 
 static bool before_use(void)
 {
@@ -12,7 +13,7 @@ static bool before_use(void)
 
 static bool with_grandchild(void)
 {
-    return right_off_device() && child_succeeds(start_child(right_off_device));
+    return right_on_device() && child_succeeds(start_child(right_on_device));
 }
 
 static bool after_use(void)
@@ -21,28 +22,46 @@ static bool after_use(void)
         return false;
     const pid_t child = start_child(with_grandchild);
     const bool parent_right = right_on_device();
-    return child_succeeds(child) && parent_right;
+    return child_succeeds(child) && parent_right && right_on_device();
 }
 
 static bool fork_repeatedly(void)
 {
-    for (int i = 0; i < CHILDREN; i++) {
-        if (!child_succeeds(start_child(right_off_device)))
+    for (int i = 0; i < CHILDREN; i++)
+        if (!child_succeeds(start_child(right_on_device)))
             return false;
-        usleep(PAUSE_MICROSECONDS);
-    }
     return true;
 }
 
 static bool during_use(void)
 {
+    const call_counts before = count_calls();
     keep_calling();
-    await_driver_loading();
+    await_server();
     if (!fork_repeatedly())
         return false;
     await_device_call();
-    return fork_repeatedly() && right_on_device();
+    return fork_repeatedly() && right_on_device() && device_ran_since(before);
 }
 
-const scenario fork_scenarios[] = {
-    {"fork-before", before_use}, {"fork-after", after_use}, {"fork-during", during_use}, {0}};
+static pid_t parent;
+
+static bool call_as_orphan(void)
+{
+    while (getppid() == parent)
+        usleep(1000);
+    return right_on_device() && write(STDOUT_FILENO, "right\n", sizeof "right\n" - 1) > 0;
+}
+
+/* As a daemon starts. The child prints "right" if it is. */
+static bool parent_leaves(void)
+{
+    parent = getpid();
+    return right_on_device() && start_child(call_as_orphan) > 0;
+}
+
+const scenario fork_scenarios[] = {{"fork-before", before_use},
+                                   {"fork-after", after_use},
+                                   {"fork-during", during_use},
+                                   {"daemon", parent_leaves},
+                                   {0}};

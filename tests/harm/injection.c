@@ -62,9 +62,13 @@ bool sweep_faults(const char *kind, long points, checked_call call, void *contex
         const long position =
             points == 1 ? (positions + 1) / 2 : 1 + (positions - 1) * point / (points - 1);
         layer_arm(kind, position);
-        const bool right = call(context);
+        const uint64_t rescued_earlier = count_calls().rescued;
+        bool right = call(context);
         const layer_counts counts = layer_count();
         layer_clear();
+        /* A fault that comes after the result has been delivered falls on the next call. */
+        if (right && count_calls().rescued == rescued_earlier)
+            right = call(context);
         if (!right || !is_right_on_device(call, context))
             return complain("%s the fault '%s' at position %ld of %ld, in %s",
                             right ? "after" : "with", kind, position, positions,

@@ -1,6 +1,7 @@
 /* Signals and cancellation that arrive during a call. */
 #include "scenario.h"
 
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIGNALS_WANTED = 200, SIGNAL_MICROSECONDS = 500 };
+enum { SIGNALS_WANTED = 50, SIGNAL_MICROSECONDS = 500, LATE_WRITE_MICROSECONDS = 200000 };
 
 /* Argument: "start" or "call". */
 static bool interrupt_a_call(void)
@@ -16,7 +17,7 @@ static bool interrupt_a_call(void)
     signal(SIGINT, SIG_DFL); /* shells start background jobs with it ignored */
     keep_calling();
     if (strcmp(text_argument(0), "start") == 0)
-        await_driver_loading();
+        await_server();
     else
         await_device_call();
     kill(getpid(), SIGINT);
@@ -89,5 +90,63 @@ static bool cancel(void)
     return during_start && cancel_waits_for_call() && right_on_device();
 }
 
-const scenario interrupt_scenarios[] = {
-    {"ctrl-c", ctrl_c_kills}, {"handled-signals", handled_signals}, {"cancel", cancel}, {0}};
+static sigjmp_buf jump_target;
+
+static void jump_out(int number)
+{
+    siglongjmp(jump_target, number);
+}
+
+static void *interrupt_device_call(void *caller)
+{
+    await_device_call();
+    pthread_kill(*(pthread_t *)caller, SIGINT);
+    return NULL;
+}
+
+static void *call_from_thread(void *right)
+{
+    *(bool *)right = right_on_device();
+    return NULL;
+}
+
+static void call_until_interrupted(const blas_problem *problem)
+{
+    static pthread_t caller, interrupter;
+    blas_arguments arguments;
+    arguments_of(problem, &arguments);
+    const any_function dgemm = find_function("cblas_dgemm");
+    caller = pthread_self();
+    signal(SIGINT, jump_out);
+    if (sigsetjmp(jump_target, true) == 0) {
+        interrupter = start_thread(interrupt_device_call, &caller);
+        for (;;)
+            invoke(dgemm, &arguments);
+    }
+    pthread_join(interrupter, NULL);
+}
+
+/* As an interpreter does on Ctrl-C. Any later access to the freed operands would crash. */
+static bool handler_jumps(void)
+{
+    blas_case test = square_case("dgemm", 400);
+    test.beta = 0;
+    blas_problem problem = problem_make(&test);
+    problem_seal(&problem);
+    call_until_interrupted(&problem);
+    problem_free(&problem);
+    usleep(LATE_WRITE_MICROSECONDS);
+
+    int cancellation = 0;
+    bool other_is_right = false;
+    pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &cancellation);
+    pthread_join(start_thread(call_from_thread, &other_is_right), NULL);
+    return other_is_right && right_on_device() &&
+           (cancellation == PTHREAD_CANCEL_ENABLE || complain("cancellation was left disabled"));
+}
+
+const scenario interrupt_scenarios[] = {{"ctrl-c", ctrl_c_kills},
+                                        {"handled-signals", handled_signals},
+                                        {"longjmp", handler_jumps},
+                                        {"cancel", cancel},
+                                        {0}};

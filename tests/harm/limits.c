@@ -2,7 +2,6 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
-#include <signal.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -18,11 +17,11 @@ static void allow_threads(long spare)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NPROC, &limit);
-    limit.rlim_cur = (rlim_t)(process_status("Threads:") + spare);
+    limit.rlim_cur = (rlim_t)(process_status(getpid(), "Threads:") + spare);
     require(setrlimit(RLIMIT_NPROC, &limit) == 0, "a limit on threads");
 }
 
-/* Argument: how many more threads may be started. The limit does not bind root. */
+/* Argument: how many more threads or processes may be started. The limit does not bind root. */
 static bool few_threads(void)
 {
     pthread_t thread;
@@ -32,20 +31,7 @@ static bool few_threads(void)
     if (pthread_create(&thread, NULL, do_nothing, NULL) == 0)
         skip_scenario("this system does not enforce RLIMIT_NPROC");
     allow_threads(number_argument(0));
-    const bool right = right_off_device();
-    return right && (!is_loaded("libOpenCL") || complain("drivers were started"));
-}
-
-/* The second precision needs a new build, and so PoCL's linker. */
-static bool sigchld_ignored_later(void)
-{
-    const blas_case other_precision = square_case("sgemm", 100);
-    if (!right_on_device())
-        return false;
-    signal(SIGCHLD, SIG_IGN);
-    const bool right = oracle_run(&other_precision);
-    signal(SIGCHLD, SIG_DFL);
-    return right && right_on_device();
+    return right_off_device();
 }
 
 /* Argument: the library, since a privileged program ignores LD_PRELOAD. The caller sets gpu mode.
@@ -65,7 +51,4 @@ static bool privileged(void)
     return right && (mode == SHUNTBLAS_MODE_AUTO || complain("SHUNTBLAS_MODE was obeyed"));
 }
 
-const scenario limit_scenarios[] = {{"few-threads", few_threads},
-                                    {"sigchld-ignored-later", sigchld_ignored_later},
-                                    {"privileged", privileged},
-                                    {0}};
+const scenario limit_scenarios[] = {{"few-threads", few_threads}, {"privileged", privileged}, {0}};

@@ -1,16 +1,15 @@
-/* What the library holds on to: memory, descriptors, threads and the processor. */
+/* What the library and its server hold on to: memory, descriptors, threads and the processor. */
+#include "injection.h"
 #include "scenario.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <malloc.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
     SETTLING_CALLS = 500,
-    HEAP_SLACK_BYTES = 256 << 10, /* less than one allocation in every ten calls would take */
+    HEAP_SLACK_BYTES = 256 << 10, /* less than one allocation in every other call would take */
     RESIDENT_SLACK_KIB = 8 << 10,
     LONGEST_IDLE_SECONDS = 30
 };
@@ -18,23 +17,24 @@ enum {
 typedef struct {
     long heap_bytes, resident_kib, descriptors, threads;
     uint64_t device_bytes, pinned_bytes;
-} holdings;
+} resources;
 
-static holdings take_stock(void)
+/* Of the program and its server together, but for the heap, which is the program's. */
+static resources measure_resources(void)
 {
-    glob_t descriptors;
-    require(glob("/proc/self/fd/*", 0, NULL, &descriptors) == 0, "/proc");
-    holdings held = {.descriptors = (long)descriptors.gl_pathc,
-                     .threads = process_status("Threads:"),
-                     .device_bytes = read_counter(SHUNTBLAS_DEVICE_MEMORY),
-                     .pinned_bytes = read_counter(SHUNTBLAS_PINNED_MEMORY)};
-    globfree(&descriptors);
+    const pid_t server = the_server();
+    resources held = {
+        .descriptors = process_entries(getpid(), "fd") + process_entries(server, "fd"),
+        .threads = process_entries(getpid(), "task") + process_entries(server, "task"),
+        .device_bytes = read_counter(SHUNTBLAS_DEVICE_MEMORY),
+        .pinned_bytes = read_counter(SHUNTBLAS_PINNED_MEMORY)};
 
     /* A sanitizer has a heap of its own, and keeps freed memory resident on purpose. */
     void *sanitizer_heap = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
     held.heap_bytes =
         (long)(sanitizer_heap ? ((size_t(*)(void))sanitizer_heap)() : mallinfo2().uordblks);
-    held.resident_kib = sanitizer_heap ? 0 : process_status("VmRSS:");
+    held.resident_kib =
+        sanitizer_heap ? 0 : process_status(getpid(), "VmRSS:") + process_status(server, "VmRSS:");
     return held;
 }
 
@@ -57,10 +57,10 @@ static bool no_growth(void)
     const any_function dgemm = find_function("cblas_dgemm");
     const long calls = number_argument(0);
     const call_counts counts = count_calls();
-    const holdings before = take_stock();
+    const resources before = measure_resources();
     for (long i = 0; i < calls; i++)
         invoke(dgemm, &arguments);
-    const holdings after = take_stock();
+    const resources after = measure_resources();
 
     const bool right = oracle_check(&problem);
     problem_free(&problem);
@@ -73,23 +73,31 @@ static bool no_growth(void)
            grew_at_most((long)(after.pinned_bytes - before.pinned_bytes), 0, "pinned memory");
 }
 
-/* A thread that spun would use all of the time spent waiting, not a tenth. */
+static bool idle_for_a_second(pid_t server)
+{
+    const double before = process_cpu_seconds(getpid()) + process_cpu_seconds(server);
+    sleep(1);
+    const double used = process_cpu_seconds(getpid()) + process_cpu_seconds(server) - before;
+    return used < 0.01 || complain("an idle second took %.3f s of processor time", used);
+}
+
+/* Under the layer, which sees the server's buffers. */
 static bool idle(void)
 {
     if (!right_on_device())
         return false;
-    if (read_counter(SHUNTBLAS_DEVICE_MEMORY) == 0)
+    if (layer_count().bytes == 0)
         return complain("no buffer is kept for the next call");
-    const clock_t start = clock();
-    long seconds = 0;
-    for (; read_counter(SHUNTBLAS_DEVICE_MEMORY) > 0; seconds++) {
+    for (long seconds = 0; layer_count().bytes > 0; seconds++) {
         if (seconds == LONGEST_IDLE_SECONDS)
             return complain("device memory is not given back");
         sleep(1);
     }
-    if (clock() - start > seconds * CLOCKS_PER_SEC / 10)
-        return complain("the library uses the processor while idle");
-    return right_on_device();
+    return idle_for_a_second(the_server()) &&
+           (read_counter(SHUNTBLAS_DEVICE_MEMORY) == 0 ||
+            complain("the counter still has memory")) &&
+           (process_entries(getpid(), "task") == 1 || complain("the library still has threads")) &&
+           right_on_device();
 }
 
 /* Argument: SHUNTBLAS_MEMORY in bytes. Each case has operands of over ten times that. */

@@ -1,4 +1,4 @@
-"""Products in a multiprocessing pool, before and after the parent has used the device."""
+"""Products in a multiprocessing pool, after the parent has used the device."""
 import ctypes
 import multiprocessing
 
@@ -9,6 +9,7 @@ DEVICE_CALLS = 0
 
 def product_on_device(value):
     """Squares a matrix full of `value`, checks the result, and says whether a device did it."""
+    ctypes.CDLL("libopenblas.so.0", ctypes.RTLD_GLOBAL)
     process = ctypes.CDLL(None)
     matrix = ctypes.c_double * ORDER**2
     a, c = matrix(*[value] * ORDER**2), matrix()
@@ -25,8 +26,7 @@ def in_pool(method):
 
 
 if __name__ == "__main__":
-    assert all(in_pool("fork"))
     assert product_on_device(7)
-    assert not any(in_pool("fork"))
+    assert all(in_pool("fork"))
     assert all(in_pool("spawn"))
     assert product_on_device(8)

@@ -1,6 +1,6 @@
 #include "scenario.h"
 
-#include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,38 +73,26 @@ void keep_calling(void)
     pthread_detach(start_thread(call_for_ever, NULL));
 }
 
-static int name_contains(struct dl_phdr_info *object, size_t size, void *name)
-{
-    (void)size;
-    return strstr(object->dlpi_name, name) != NULL;
-}
-
-bool is_loaded(const char *name)
-{
-    return dl_iterate_phdr(name_contains, (void *)name);
-}
-
-/* The wait would never end if calls went to the CPU. */
-static void poll_pause(call_counts start)
-{
-    const call_counts now = count_calls();
-    require(now.cpu + now.rescued == start.cpu + start.rescued, "a device");
-    usleep(POLL_MICROSECONDS);
-}
-
-void await_driver_loading(void)
-{
-    for (const call_counts start = count_calls(); !is_loaded("libOpenCL");)
-        poll_pause(start);
-}
-
 void await_device_call(void)
 {
-    for (const call_counts start = count_calls(); read_counter(SHUNTBLAS_DEVICE_CALLS) == 0;)
-        poll_pause(start);
+    for (const call_counts start = count_calls(); count_calls().device == 0;) {
+        const call_counts now = count_calls();
+        require(now.cpu + now.rescued == start.cpu + start.rescued, "a device");
+        usleep(POLL_MICROSECONDS);
+    }
     const uint64_t launches = read_counter(SHUNTBLAS_KERNEL_LAUNCHES);
     while (read_counter(SHUNTBLAS_KERNEL_LAUNCHES) == launches)
         sched_yield();
+}
+
+bool kill_server(void)
+{
+    return kill(the_server(), SIGKILL) == 0 && servers_end();
+}
+
+bool regains_device(void)
+{
+    return right_anywhere() && right_on_device();
 }
 
 pid_t start_child(bool (*body)(void))
@@ -124,35 +112,14 @@ bool child_succeeds(pid_t child)
     return status == 0 || complain("a child ended with wait status %#x", (unsigned)status);
 }
 
-long process_status(const char *label)
-{
-    FILE *file = fopen("/proc/self/status", "r");
-    require(file != NULL, "/proc");
-    char line[256];
-    long value = -1;
-    while (value < 0 && fgets(line, sizeof line, file))
-        if (strncmp(line, label, strlen(label)) == 0)
-            value = strtol(line + strlen(label), NULL, 10);
-    fclose(file);
-    require(value >= 0, label);
-    return value;
-}
-
 int main(int argc, char **argv)
 {
-    static const scenario *const tables[] = {call_scenarios,
-                                             device_scenarios,
-                                             sweep_scenarios,
-                                             team_scenarios,
-                                             exit_scenarios,
-                                             fork_scenarios,
-                                             interrupt_scenarios,
-                                             limit_scenarios,
-                                             memory_scenarios,
-                                             neighbour_scenarios,
-                                             state_scenarios,
-                                             thread_scenarios,
-                                             NULL};
+    static const scenario *const tables[] = {
+        call_scenarios,       device_scenarios,     exit_scenarios,
+        fork_scenarios,       interrupt_scenarios,  isolation_scenarios,
+        lifetime_scenarios,   limit_scenarios,      memory_scenarios,
+        own_driver_scenarios, state_scenarios,      sweep_scenarios,
+        thread_scenarios,     two_device_scenarios, NULL};
     require(argc > 1, "the name of a scenario");
     arguments = argv + 2;
     argument_count = argc - 2;

@@ -6,6 +6,7 @@
 #ifndef TESTS_HARM_SCENARIO_H
 #define TESTS_HARM_SCENARIO_H
 
+#include "processes.h"
 #include "support/counters.h"
 #include "support/oracle.h"
 #include "support/tap.h"
@@ -22,8 +23,9 @@ typedef struct {
 
 /* Each table ends with an entry that has no name. */
 extern const scenario call_scenarios[], device_scenarios[], exit_scenarios[], fork_scenarios[],
-    interrupt_scenarios[], limit_scenarios[], memory_scenarios[], neighbour_scenarios[],
-    state_scenarios[], sweep_scenarios[], team_scenarios[], thread_scenarios[];
+    interrupt_scenarios[], isolation_scenarios[], lifetime_scenarios[], limit_scenarios[],
+    memory_scenarios[], own_driver_scenarios[], state_scenarios[], sweep_scenarios[],
+    thread_scenarios[], two_device_scenarios[];
 
 /* The arguments after the name, counted from 0. Both end the program if that one is missing. */
 const char *text_argument(int index);
@@ -42,18 +44,17 @@ pthread_t start_thread(void *(*body)(void *), void *argument);
 /* Starts a thread that makes the usual call for ever, and ends the process on a wrong result. */
 void keep_calling(void);
 
-/* These wait for another thread's calls to get that far. */
-void await_driver_loading(void);
+/* Waits until another thread is inside a device call, and has finished one before. */
 void await_device_call(void);
 
-/* Whether the name of a loaded object contains this. */
-bool is_loaded(const char *name);
+/* Ends the only server by SIGKILL, and waits for that. */
+bool kill_server(void);
+
+/* After a lost connection one call may fall to the CPU, and the next must run on the device. */
+bool regains_device(void);
 
 /* The child runs `body` and leaves through exit. */
 pid_t start_child(bool (*body)(void));
 bool child_succeeds(pid_t child);
-
-/* The number after a label of /proc/self/status, such as "Threads:". */
-long process_status(const char *label);
 
 #endif

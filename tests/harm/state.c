@@ -20,7 +20,8 @@ static void on_signal(int number)
     (void)number;
 }
 
-/* Drivers take over all three; the other signals keep their default or a sanitizer's handler. */
+/* A driver in the process would take over all three; the other signals keep their default or a
+ * sanitizer's handler. */
 static void install_handlers(void)
 {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
@@ -90,34 +91,6 @@ static bool environment(void)
     return right && same;
 }
 
-static void *first_call(void *right)
-{
-    *(bool *)right = right_on_device();
-    return NULL;
-}
-
-/* The program makes its changes after the driver has begun to load, and before that takes over. */
-static bool changes_during_start(void)
-{
-    signal_state wanted;
-    bool right = false;
-    install_handlers();
-    read_signal_state(&wanted);
-    signal(SIGTERM, SIG_DFL);
-    signal(SIGUSR1, SIG_IGN);
-    signal(SIGHUP, on_signal);
-    setenv("PROGRAM_PHASE", "early", 1);
-
-    const pthread_t caller = start_thread(first_call, &right);
-    await_driver_loading();
-    install_handlers();
-    setenv("PROGRAM_PHASE", "late", 1);
-    pthread_join(caller, NULL);
-    const char *phase = getenv("PROGRAM_PHASE");
-    return right && signal_state_is(&wanted) &&
-           ((phase && strcmp(phase, "late") == 0) || complain("the program's variable was undone"));
-}
-
 /* The data are small integers, so the arithmetic itself raises no exception. */
 static bool call_keeps_thread_state(int rounding, int traps)
 {
@@ -153,8 +126,5 @@ static bool thread_state(void)
            calls_since(before, (call_counts){.device = 2}) && call_keeps_thread_state(FE_UPWARD, 0);
 }
 
-const scenario state_scenarios[] = {{"handlers", handlers},
-                                    {"environment", environment},
-                                    {"changes-during-start", changes_during_start},
-                                    {"errno-and-fenv", thread_state},
-                                    {0}};
+const scenario state_scenarios[] = {
+    {"handlers", handlers}, {"environment", environment}, {"errno-and-fenv", thread_state}, {0}};

@@ -9,7 +9,7 @@
 
 enum { MOST_CALLERS = 64, SMALL_STACK_BYTES = 128 << 10 };
 
-static pthread_barrier_t starting_line;
+static pthread_barrier_t start_barrier;
 static atomic_int callers_started, wrong_results;
 
 /* Arguments of both scenarios: callers, and calls for each. */
@@ -19,7 +19,7 @@ static void make_calls(void *unused)
     (void)unused;
     const int caller = callers_started++;
     blas_case test = square_case(routines[caller % 4], 40 + caller);
-    pthread_barrier_wait(&starting_line);
+    pthread_barrier_wait(&start_barrier);
     for (long i = 0; i < number_argument(1); i++) {
         test.seed = (uint64_t)(i * MOST_CALLERS + caller);
         wrong_results += !oracle_run(&test);
@@ -48,20 +48,20 @@ static void run_on_small_stacks(unsigned callers)
 /* GCC turns `#pragma omp parallel` into this call; making it directly needs no compiler support. */
 static void run_in_openmp_region(unsigned callers)
 {
-    typedef void (*parallel_region)(void (*body)(void *), void *data, unsigned team,
+    typedef void (*parallel_region)(void (*body)(void *), void *data, unsigned threads,
                                     unsigned flags);
     if (!dlopen("libgomp.so.1", RTLD_NOW | RTLD_GLOBAL))
         skip_scenario("libgomp is not installed");
     ((parallel_region)find_function("GOMP_parallel"))(make_calls, NULL, callers, 0);
 }
 
-static bool all_run_on_device(void (*run_team)(unsigned callers))
+static bool all_run_on_device(void (*run_callers)(unsigned callers))
 {
     const unsigned callers = (unsigned)number_argument(0);
-    require(callers <= MOST_CALLERS, "a smaller team");
+    require(callers <= MOST_CALLERS, "fewer callers");
     const call_counts before = count_calls();
-    pthread_barrier_init(&starting_line, NULL, callers);
-    run_team(callers);
+    pthread_barrier_init(&start_barrier, NULL, callers);
+    run_callers(callers);
     return wrong_results == 0 &&
            calls_since(before, (call_counts){.device = callers * (uint64_t)number_argument(1)});
 }

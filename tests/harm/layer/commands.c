@@ -20,19 +20,48 @@ static cl_int omit(cl_command_queue queue, fault_kind fault, cl_event *event)
                : enqueued(driver->clEnqueueMarkerWithWaitList(queue, 0, NULL, event), fault, event);
 }
 
+/* A download that fails leaves NaN in the host's memory. */
+static fault_kind begin_read(const char *function, cl_command_queue queue, void *host, size_t size,
+                             const cl_event *event)
+{
+    const long device = device_of(queue);
+    const fault_kind fault = fault_of(function, queue, event);
+    if (fault != NO_FAULT) {
+        memset(host, 0xff, size);
+    } else {
+        lock_state()->counts.bytes_read[device] += (long)size;
+        unlock_state();
+    }
+    return fault;
+}
+
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t size, void *host, cl_uint waits, const cl_event *wait_list,
                           cl_event *event)
 {
-    const fault_kind fault = fault_of("clEnqueueReadBuffer", queue, event);
-    if (fault != NO_FAULT) {
-        memset(host, 0xff, size);
+    const fault_kind fault = begin_read("clEnqueueReadBuffer", queue, host, size, event);
+    if (fault != NO_FAULT)
         return omit(queue, fault, event);
-    }
-    lock_state()->counts.bytes_read[device_of(queue)] += (long)size;
-    unlock_state();
     return enqueued(driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, waits,
                                                 wait_list, event),
+                    fault, event);
+}
+
+/* The server's rectangles are dense in the host's memory. */
+static cl_int read_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                             const size_t *origin, const size_t *host_origin, const size_t *region,
+                             size_t row_pitch, size_t slice_pitch, size_t host_row_pitch,
+                             size_t host_slice_pitch, void *host, cl_uint waits,
+                             const cl_event *wait_list, cl_event *event)
+{
+    const fault_kind fault =
+        begin_read("clEnqueueReadBufferRect", queue, host, region[0] * region[1], event);
+    if (fault != NO_FAULT)
+        return omit(queue, fault, event);
+    return enqueued(driver->clEnqueueReadBufferRect(queue, buffer, blocking, origin, host_origin,
+                                                    region, row_pitch, slice_pitch, host_row_pitch,
+                                                    host_slice_pitch, host, waits, wait_list,
+                                                    event),
                     fault, event);
 }
 
@@ -48,43 +77,39 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                     fault, event);
 }
 
-static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
-                          size_t to_offset, size_t size, cl_uint waits, const cl_event *wait_list,
-                          cl_event *event)
+static cl_int write_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                              const size_t *origin, const size_t *host_origin, const size_t *region,
+                              size_t row_pitch, size_t slice_pitch, size_t host_row_pitch,
+                              size_t host_slice_pitch, const void *host, cl_uint waits,
+                              const cl_event *wait_list, cl_event *event)
 {
-    const fault_kind fault = fault_of("clEnqueueCopyBuffer", queue, event);
+    const fault_kind fault = fault_of("clEnqueueWriteBufferRect", queue, event);
     if (fault != NO_FAULT)
         return omit(queue, fault, event);
-    return enqueued(driver->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size,
-                                                waits, wait_list, event),
+    return enqueued(driver->clEnqueueWriteBufferRect(queue, buffer, blocking, origin, host_origin,
+                                                     region, row_pitch, slice_pitch, host_row_pitch,
+                                                     host_slice_pitch, host, waits, wait_list,
+                                                     event),
                     fault, event);
 }
 
+/* The server maps a buffer only to pin it, and asks for no event. */
 static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                         size_t offset, size_t size, cl_uint waits, const cl_event *wait_list,
                         cl_event *event, cl_int *status)
 {
-    const fault_kind fault = fault_of("clEnqueueMapBuffer", queue, event);
-    if (fault == FAIL)
-        return refuse(status, injected());
-    void *host = driver->clEnqueueMapBuffer(queue, buffer, blocking || fault != NO_FAULT, flags,
-                                            offset, size, waits, wait_list, event, status);
-    if (host && fault != NO_FAULT)
-        memset(host, 0xff, size);
-    enqueued(host ? CL_SUCCESS : CL_MAP_FAILURE, fault, event);
-    return host;
+    return fault_of("clEnqueueMapBuffer", queue, NULL) == FAIL
+               ? refuse(status, injected())
+               : driver->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waits,
+                                            wait_list, event, status);
 }
 
 static cl_int unmap(cl_command_queue queue, cl_mem memory, void *host, cl_uint waits,
                     const cl_event *wait_list, cl_event *event)
 {
-    const fault_kind fault = fault_of("clEnqueueUnmapMemObject", queue, event);
-    if (fault != NO_FAULT) {
-        *(char *)host ^= 0x55;
-        return omit(queue, fault, event);
-    }
-    return enqueued(driver->clEnqueueUnmapMemObject(queue, memory, host, waits, wait_list, event),
-                    fault, event);
+    return fault_of("clEnqueueUnmapMemObject", queue, NULL) == FAIL
+               ? injected()
+               : driver->clEnqueueUnmapMemObject(queue, memory, host, waits, wait_list, event);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -128,6 +153,14 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t size, vo
     return fails("clGetEventInfo") ? injected() : status;
 }
 
+static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t size, void *value,
+                                 size_t *needed)
+{
+    return fails("clGetEventProfilingInfo")
+               ? injected()
+               : driver->clGetEventProfilingInfo(event, name, size, value, needed);
+}
+
 static cl_int release_event(cl_event event)
 {
     mark(event, NO_FAULT);
@@ -138,7 +171,9 @@ void wrap_commands(cl_icd_dispatch *table)
 {
     table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueWriteBuffer = write_buffer;
-    table->clEnqueueCopyBuffer = copy_buffer;
+    table->clEnqueueReadBufferRect = read_rectangle;
+    table->clEnqueueWriteBufferRect = write_rectangle;
+    table->clGetEventProfilingInfo = get_profiling_info;
     table->clEnqueueMapBuffer = map_buffer;
     table->clEnqueueUnmapMemObject = unmap;
     table->clEnqueueNDRangeKernel = launch;

@@ -11,11 +11,6 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                : created(driver->clCreateContext(properties, count, devices, notify, data, status));
 }
 
-static cl_int release_context(cl_context context)
-{
-    return released("clReleaseContext", driver->clReleaseContext(context));
-}
-
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *status)
 {
@@ -46,7 +41,7 @@ static long account(cl_mem memory, long sign)
     size_t size = 0;
     cl_mem_flags flags = 0;
     driver->clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-    if (flags & CL_MEM_ALLOC_HOST_PTR)
+    if (flags & CL_MEM_USE_HOST_PTR)
         return 0;
     driver->clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size, &size, NULL);
     layer_counts *counts = &lock_state()->counts;
@@ -93,7 +88,6 @@ static cl_int release_memory(cl_mem memory)
 void wrap_objects(cl_icd_dispatch *table)
 {
     table->clCreateContext = create_context;
-    table->clReleaseContext = release_context;
     table->clCreateCommandQueue = create_queue;
     table->clFlush = flush;
     table->clFinish = finish;

@@ -54,6 +54,14 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *sta
     return kernel;
 }
 
+static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
+                                size_t size, void *value, size_t *needed)
+{
+    return index == 0 && fails("clGetKernelArgInfo")
+               ? injected()
+               : driver->clGetKernelArgInfo(kernel, index, name, size, value, needed);
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     return (index == 0 || options().all_arguments) && fails("clSetKernelArg")
@@ -74,6 +82,7 @@ void wrap_programs(cl_icd_dispatch *table)
     table->clGetProgramBuildInfo = get_build_info;
     table->clReleaseProgram = release_program;
     table->clCreateKernel = create_kernel;
+    table->clGetKernelArgInfo = get_argument_info;
     table->clSetKernelArg = set_argument;
     table->clReleaseKernel = release_kernel;
 }

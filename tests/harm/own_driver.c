@@ -12,10 +12,10 @@ static void load(const char *library)
         skip_scenario(dlerror());
 }
 
-/* A child forked before our first call has a started driver that we know nothing about. */
+/* The program's own driver would be of no use to a forked child, but a server's is. */
 static bool calls_beside_started_driver(void)
 {
-    return child_succeeds(start_child(right_off_device)) && right_on_device();
+    return child_succeeds(start_child(right_on_device)) && right_on_device();
 }
 
 static cl_device_id any_opencl_device(void)
@@ -35,9 +35,6 @@ static cl_device_id any_opencl_device(void)
 static bool own_opencl(void)
 {
     load("libOpenCL.so.1");
-    if (!child_succeeds(start_child(right_on_device)))
-        return complain("a loader that is merely loaded kept a child off the device");
-
     cl_device_id device = any_opencl_device();
     const cl_icd_dispatch *cl = *(const cl_icd_dispatch **)device; /* every ICD object begins so */
     cl_context context = cl->clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
@@ -79,4 +76,4 @@ static bool own_cuda(void)
            (value == kept_value || complain("the program's buffer was lost")) && right_on_device();
 }
 
-const scenario neighbour_scenarios[] = {{"own-opencl", own_opencl}, {"own-cuda", own_cuda}, {0}};
+const scenario own_driver_scenarios[] = {{"own-opencl", own_opencl}, {"own-cuda", own_cuda}, {0}};

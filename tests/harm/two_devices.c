@@ -90,8 +90,8 @@ static bool survivor_takes_over(void)
     return right && (layer_count().faults > 0 || complain("nothing failed")) && right_on_device();
 }
 
-const scenario team_scenarios[] = {{"shared", every_routine_is_shared},
-                                   {"unequal", faster_device_does_more},
-                                   {"one-fails", one_fails_midway},
-                                   {"survivor", survivor_takes_over},
-                                   {0}};
+const scenario two_device_scenarios[] = {{"shared", every_routine_is_shared},
+                                         {"unequal", faster_device_does_more},
+                                         {"one-fails", one_fails_midway},
+                                         {"survivor", survivor_takes_over},
+                                         {0}};
