@@ -52,8 +52,8 @@ static void gain_and_best_case_are_added_up(void **state)
     assert_says("dgetrf               1     2.000    50%  cpu  not-yet\n"
                 "  dgemm                3     1.000    25%  gpu  faster\n");
     assert_says("not-yet: the calls so far");
-    assert_says("saved 8.000 s: the program ran about 3.00 times as fast");
-    assert_says("would save 1.000 s: the program would run about 1.33 times as fast");
+    assert_says("saved 8.000 s: a speed-up of about 3.00.");
+    assert_says("would save 1.000 s: a speed-up of about 1.33.");
     assert_null(strstr(text, "built-in"));
 }
 
@@ -62,7 +62,7 @@ static void a_loss_is_called_a_loss(void **state)
     (void)state;
     add(GEMM, REASON_THRESHOLD, 1, 3, 1);
     report(4);
-    assert_says("lost 2.000 s: the program ran about 0.50 times as fast");
+    assert_says("lost 2.000 s: a speed-up of about 0.50.");
 }
 
 static void no_gain_is_claimed_without_an_estimate(void **state)
@@ -71,10 +71,10 @@ static void no_gain_is_claimed_without_an_estimate(void **state)
     add(GEMM, REASON_FORCED, 1, 3, 0);
     report(4);
     assert_says("Only auto mode estimates");
-    assert_null(strstr(text, "times as fast"));
+    assert_null(strstr(text, "speed-up"));
 }
 
-static void processes_that_may_overlap_give_a_range(void **state)
+static void processes_are_taken_to_overlap(void **state)
 {
     (void)state;
     totals.calling_processes = 4;
@@ -82,8 +82,16 @@ static void processes_that_may_overlap_give_a_range(void **state)
     add(GEMM, REASON_NO_DEVICE, 4, 8, 4);
     report(4);
     assert_says("200% of that, summed over 4 processes");
-    assert_says("would run about 1.33 to 2.00 times as fast");
+    assert_says("a speed-up of about 1.33, if the processes all ran at once");
     assert_says("built-in rates");
+}
+
+static void threads_that_overlap_get_no_speed_up(void **state)
+{
+    (void)state;
+    add(GEMM, REASON_NOT_YET, 4, 8, 1);
+    report(4);
+    assert_says("would save 7.000 s, summed over threads.");
 }
 
 static void everything_fits_on_a_screen(void **state)
@@ -107,7 +115,8 @@ int main(void)
         cmocka_unit_test_setup(gain_and_best_case_are_added_up, reset),
         cmocka_unit_test_setup(a_loss_is_called_a_loss, reset),
         cmocka_unit_test_setup(no_gain_is_claimed_without_an_estimate, reset),
-        cmocka_unit_test_setup(processes_that_may_overlap_give_a_range, reset),
+        cmocka_unit_test_setup(processes_are_taken_to_overlap, reset),
+        cmocka_unit_test_setup(threads_that_overlap_get_no_speed_up, reset),
         cmocka_unit_test_setup(everything_fits_on_a_screen, reset)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,18 +155,18 @@ static void print_explanations(const struct outcome *outcome)
     }
 }
 
-/* The totals do not tell how much the calls of different threads and processes overlapped. It is
-   at least what fits their time into the wall time, and at most all of the processes at once. */
+/* Ends a sentence with the speed-up. The totals do not tell how much the calls overlapped. Taking
+   all processes to run at once gives the most cautious figure; for threads there is none. */
 static void print_speed_up(const struct outcome *outcome, double extra_before, double saved_after)
 {
-    const double wall = outcome->wall_seconds;
-    const double least = fmax(1, (outcome->gpu.seconds + outcome->cpu.seconds) / wall);
-    const double most = fmax(least, (double)outcome->totals->calling_processes);
-    const double one = (wall + extra_before / least) / (wall - saved_after / least);
-    const double other = (wall + extra_before / most) / (wall - saved_after / most);
-    if (fabs(one - other) >= 0.01)
-        fprintf(outcome->stream, "%.2f to ", fmin(one, other));
-    fprintf(outcome->stream, "%.2f times as fast.\n", fmax(one, other));
+    const double processes = fmax(1, (double)outcome->totals->calling_processes);
+    const double wall = outcome->wall_seconds * processes;
+    if (outcome->gpu.seconds + outcome->cpu.seconds >= wall)
+        fputs(", summed over threads.\n", outcome->stream);
+    else
+        fprintf(outcome->stream, ": a speed-up of about %.2f%s.\n",
+                (wall + extra_before) / (wall - saved_after),
+                processes > 1 ? ", if the processes all ran at once" : "");
 }
 
 static void print_gain(const struct outcome *outcome)
@@ -185,8 +185,7 @@ static void print_gain(const struct outcome *outcome)
         return;
     }
     fprintf(stream, ", where the CPU would have taken about %.3f s.\n", gpu->elsewhere);
-    fprintf(stream, "  That %s %.3f s: the program ran about ", saved >= 0 ? "saved" : "lost",
-            fabs(saved));
+    fprintf(stream, "  That %s %.3f s", saved >= 0 ? "saved" : "lost", fabs(saved));
     print_speed_up(outcome, saved, 0);
 }
 
@@ -203,7 +202,7 @@ static void print_best_case(const struct outcome *outcome)
         fputs(". A GPU would gain little or nothing there.\n", stream);
     } else {
         fprintf(stream, ". At best, with a GPU that is ready, about %.3f s.\n", cpu->elsewhere);
-        fprintf(stream, "  That would save %.3f s: the program would run about ", savable);
+        fprintf(stream, "  That would save %.3f s", savable);
         print_speed_up(outcome, 0, savable);
     }
     if (outcome->totals->uses_built_in_rates)
