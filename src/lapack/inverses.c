@@ -88,7 +88,11 @@ static enum outcome run(struct device *device, struct system system, int info_at
     const struct device_matrix work = device_allocate(device, system.a.precision, n, n);
     const struct device_system factors = system_upload(&job, &system);
     job_set_aside(&job, system.a);
-    job_download(&job, system.a, invert(&job, &system, factors, work));
+    /* Rounding can leave an imaginary part on the diagonal, which such a download clears. */
+    const struct view output = system.factors == CHOLESKY_FACTOR
+                                   ? lapack_triangle_of(system.a, system.a.stored, HERMITIAN)
+                                   : system.a;
+    job_download(&job, output, invert(&job, &system, factors, work));
     const enum outcome outcome = job_end(&job);
     if (outcome == OUTCOME_DONE)
         lapack_set_integer(system.call, info_at, 0);
@@ -112,14 +116,7 @@ static enum outcome run_potri(struct device *device, const struct lapack_call *c
     for (int64_t i = 0; i < a->cols.end; i++)
         if (scalar_load(a->precision, view_address(a, i, i)).imaginary != 0)
             return OUTCOME_DECLINED;
-    const enum outcome outcome = run(device, system, POTRI_INFO);
-    /* Rounding can leave an imaginary part on the inverse's diagonal. */
-    for (int64_t i = 0; i < a->cols.end && outcome == OUTCOME_DONE; i++) {
-        char *const element = view_address(a, i, i);
-        scalar_store(a->precision, element,
-                     (struct scalar){scalar_load(a->precision, element).real, 0});
-    }
-    return outcome;
+    return run(device, system, POTRI_INFO);
 }
 
 static enum outcome run_trtri(struct device *device, const struct lapack_call *call)

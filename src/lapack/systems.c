@@ -42,6 +42,9 @@ static struct system system_of(const struct lapack_call *call, const struct sign
     system.must_factor = at->must_factor;
     system.pivots_at = at->pivots;
     system.a.rows.end = lapack_integer(call, at->m);
+    /* potrf ignores the imaginary parts of the diagonal, and staging then clears them. */
+    if (at->must_factor && at->factors == CHOLESKY_FACTOR && is_complex(call->precision))
+        system.a.structure = HERMITIAN;
     if (at->has_trans)
         system.trans = lapack_flag(call, at->trans);
     if (at->b)

@@ -49,23 +49,42 @@ static void stage_with_structure(const struct view *view, char *dense, int64_t d
     }
 }
 
+static bool stage_whole_rows(const struct view *view, char *dense, int64_t dense_stride,
+                             struct screen screen, bool streaming)
+{
+    const int64_t size = element_bytes(view->precision);
+    const struct bit_screen bits = bit_screen_make(screen, view->precision);
+    const bool passes = copy_and_screen(
+        (struct columns){dense, view_address(view, view->rows.begin, view->cols.begin),
+                         dense_stride * size, view->stride * size, range_length(view->rows) * size,
+                         range_length(view->cols)},
+        &bits, streaming);
+    copy_publish();
+    return passes;
+}
+
 bool stage(const struct view *view, char *dense, int64_t dense_stride, struct screen screen,
            bool streaming)
 {
+    if (view->structure == GENERAL)
+        return stage_whole_rows(view, dense, dense_stride, screen, streaming);
+
+    /* Rows that lie beyond the diagonal in every column take the faster way, in one pass. */
+    const struct range rows = view->rows;
+    const bool is_lower = view->stored == LOWER;
+    const int64_t cut = clamp(is_lower ? view->cols.end : view->cols.begin, rows.begin, rows.end);
+    struct view whole = *view, crossed = *view;
+    *(is_lower ? &whole.rows.begin : &whole.rows.end) = cut;
+    *(is_lower ? &crossed.rows.end : &crossed.rows.begin) = cut;
+
     const int64_t size = element_bytes(view->precision);
-    const int64_t height = range_length(view->rows);
-    const int64_t width = range_length(view->cols);
-    if (view->structure != GENERAL) {
-        stage_with_structure(view, dense, dense_stride);
-        struct view staged = view_of_array(dense, view->precision, height, width);
-        staged.stride = dense_stride;
-        return screen_passes(screen, &staged);
-    }
-    const char *const corner = view_address(view, view->rows.begin, view->cols.begin);
-    const struct bit_screen bits = bit_screen_make(screen, view->precision);
-    const bool passes = copy_and_screen((struct columns){dense, corner, dense_stride * size,
-                                                         view->stride * size, height * size, width},
-                                        &bits, streaming);
-    copy_publish();
-    return passes;
+    struct view staged =
+        view_of_array(dense + (crossed.rows.begin - rows.begin) * size, view->precision,
+                      range_length(crossed.rows), range_length(view->cols));
+    staged.stride = dense_stride;
+    stage_with_structure(&crossed, staged.origin, dense_stride);
+    return screen_passes(screen, &staged) &&
+           (range_length(whole.rows) == 0 ||
+            stage_whole_rows(&whole, dense + (whole.rows.begin - rows.begin) * size, dense_stride,
+                             screen, streaming));
 }

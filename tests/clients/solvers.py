@@ -17,7 +17,7 @@ def results(a, b):
         a, b, definite = map(sys.modules["torch"].from_numpy, (a, b, definite))
     yield linalg.solve(a, b)
     yield linalg.inv(a)
-    yield linalg.det(a / 6).reshape(1)
+    yield linalg.det(a / 15)
     yield linalg.cholesky(definite)
     if client == "scipy":
         yield linalg.lu_solve(linalg.lu_factor(a), b, trans=2)

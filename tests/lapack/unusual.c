@@ -180,7 +180,7 @@ static bool ignores_imaginary_diagonal(char precision)
         system_make((system_case){"potrf", precision, 'U', 'N', 'N', ORDER, ORDER, 1, RANDOM});
     for (int i = 0; i < ORDER; i++)
         storage_set(&system.given_a, i, i,
-                    storage_get(&system.given_a, i, i) + 7 * (double complex)I);
+                    storage_get(&system.given_a, i, i) + 1e35 * (double complex)I);
     const call_counts before = count_calls();
     system_call(&system);
     const bool is_right =
