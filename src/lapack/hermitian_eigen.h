@@ -1,22 +1,31 @@
-/* The eigenproblem of a symmetric or Hermitian matrix on a device. */
+/* A symmetric or Hermitian eigenproblem in the caller's arrays: what all its drivers have in
+   common. */
 #ifndef SHUNTBLAS_LAPACK_HERMITIAN_EIGEN_H
 #define SHUNTBLAS_LAPACK_HERMITIAN_EIGEN_H
 
-#include "device/matrix.h"
+#include "lapack/routine.h"
 
-/* Also prepares the operations of device/blas.h. */
-bool prepare_hermitian_eigen(struct device *device, enum precision precision);
+/* The generalised forms are numbered as LAPACK's itype. */
+enum eigen_form { A_X_IS_LAMBDA_X, A_X_IS_LAMBDA_B_X, A_B_X_IS_LAMBDA_X, B_A_X_IS_LAMBDA_X };
 
-/* Reads the lower triangle of `a` and destroys it. The real column `values` receives the
-   eigenvalues in rising order. Waits for the device, and declines the job if an entry is not finite
-   or the scale is extreme. A stride that is a multiple of 32 is the fastest. */
-void hermitian_eigenvalues(struct device *device, struct device_matrix a,
-                           struct device_matrix values);
+struct eigenproblem {
+    enum eigen_form form;
+    struct view a;
+    struct view b;       /* of a generalised form; receives its Cholesky factor */
+    void *values;        /* reals */
+    struct view vectors; /* has no columns if none are wanted; may be the array of `a` */
+    struct range wanted; /* counted from the least value */
+    bool has_bounds;     /* whether only values in (above, up_to] are wanted */
+    double above, up_to;
+};
 
-/* Likewise, and `vectors` receives the eigenvectors of the values from number `first` on, as many
-   as it has columns. Allocates and frees up to 2.5 real matrices with the order of `a`. */
-void hermitian_eigenvectors(struct device *device, struct device_matrix a,
-                            struct device_matrix values, int64_t first,
-                            struct device_matrix vectors);
+/* The kernels of the standard form. The others also need cholesky_prepare. */
+bool eigenproblem_prepare(struct device *device, enum precision precision);
+
+void eigenproblem_cost(const struct lapack_call *call, const struct eigenproblem *problem,
+                       struct lapack_work *work);
+
+/* Solves it in one job, and narrows `wanted` to the values within the bounds. */
+enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *problem);
 
 #endif

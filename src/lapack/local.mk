@@ -41,3 +41,18 @@ libcore_la_SOURCES += \
     src/lapack/transposed.h
 
 kernel_paths += kernels/cholesky.cl kernels/lu.cl kernels/meeting.cl
+
+# The symmetric and Hermitian eigenproblem.
+libcore_la_SOURCES += \
+    src/lapack/eigen_drivers.c \
+    src/lapack/hermitian_eigen.c \
+    src/lapack/hermitian_eigen.h \
+    src/lapack/tridiagonal_eigen.c \
+    src/lapack/tridiagonal_eigen.h \
+    src/lapack/tridiagonalise.c \
+    src/lapack/tridiagonalise.h
+
+kernel_paths += kernels/copy_reals.cl kernels/secular.cl kernels/tridiagonal_eigen.cl \
+    kernels/tridiagonalise.cl
+libcore_la_SOURCES += src/lapack/reflectors.c
+kernel_paths += kernels/householder.cl kernels/reflectors.cl

@@ -9,13 +9,15 @@ bool prepare_tridiagonal_eigen(struct device *device, enum precision precision);
 
 /* Replaces the column `diagonal` by the eigenvalues in rising order, each with an error of a few
    roundings of the largest. `off_diagonal` is one row shorter. All entries must be finite, and at
-   least eight times smaller than the largest number. Does not wait for the device. */
-void tridiagonal_eigenvalues(struct device *device, struct device_matrix diagonal,
-                             struct device_matrix off_diagonal);
+   least eight times smaller than the largest number. Does not wait for the device.
 
-/* Gives the same eigenvalues, and their vectors in the columns of the square matrix `vectors`.
-   Allocates and frees 1.5 times the size of that matrix. */
+   `vectors` receives the eigenvectors from number `first` on, as many as it has columns. It may
+   have none, and the values do not depend on that. */
 void tridiagonal_eigenvectors(struct device *device, struct device_matrix diagonal,
-                              struct device_matrix off_diagonal, struct device_matrix vectors);
+                              struct device_matrix off_diagonal, int64_t first,
+                              struct device_matrix vectors);
+
+/* How many reals that allocates and frees, for `count` vectors of order `n`. */
+int64_t tridiagonal_eigen_workspace(int64_t n, int64_t count);
 
 #endif
