@@ -58,7 +58,8 @@ void device_set_await_warm_up(int topic)
     connection_status()->is_warm[topic] = true;
 }
 
-static void take_inventory(bool everything, struct inventory *inventory)
+/* Returns whether a server answered. */
+static bool take_inventory(bool everything, struct inventory *inventory)
 {
     const char *const problem =
         connection_ask(&(struct server_request){REQUEST_INVENTORY, .wants_everything = everything},
@@ -67,6 +68,7 @@ static void take_inventory(bool everything, struct inventory *inventory)
         inventory->platform_count = inventory->device_count = 0;
         snprintf(inventory->problem, sizeof inventory->problem, "%s", problem);
     }
+    return !problem;
 }
 
 void device_set_list_all(struct inventory *inventory)
@@ -77,7 +79,7 @@ void device_set_list_all(struct inventory *inventory)
 static void open_devices(struct inventory *inventory)
 {
     const char *const wanted = settings_get()->device;
-    take_inventory(wanted != NULL, inventory);
+    devices.set.has_answer = take_inventory(wanted != NULL, inventory);
     const struct local_rank rank = node_local_rank();
     const struct selection selection = select_devices(inventory, wanted, rank);
     log_line(LOG_DEBUG, "local rank %d of %d takes %d of %d devices (%s) and %d cores", rank.index,

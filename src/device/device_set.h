@@ -13,6 +13,7 @@ struct device_set {
     int count;
     struct device *devices[MOST_DEVICES];
     const char *problem; /* why there are none */
+    bool has_answer;     /* from a server; without one, the machine may have devices after all */
 };
 
 /* How this process comes by its server. */

@@ -39,15 +39,15 @@ static uint64_t hash_age(uint64_t so_far, const char *path)
 }
 
 /* Whatever can change the devices or their speed, as far as it shows without a server. */
-static uint64_t machine_key(enum precision precision, enum device_scope scope)
+static uint64_t hash_machine(void)
 {
     static const char *const variables[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
                                             "OCL_ICD_VENDORS",      "OCL_ICD_FILENAMES",
                                             "OPENCL_LAYERS",        "POCL_DEVICES"};
     const struct settings *const settings = settings_get();
     const struct local_rank rank = node_local_rank();
-    const int64_t numbers[] = {precision,  scope,      SUBJECT_COUNT,    node_cores(),
-                               rank.index, rank.count, settings->memory, settings->threads};
+    const int64_t numbers[] = {SUBJECT_COUNT, node_cores(),     rank.index,
+                               rank.count,    settings->memory, settings->threads};
     uint64_t key = hash_text(hash_bytes(0, numbers, sizeof numbers), settings->device);
     for (int i = 0; i < COUNT_OF(variables); i++)
         key = hash_text(key, secure_getenv(variables[i]));
@@ -55,6 +55,14 @@ static uint64_t machine_key(enum precision precision, enum device_scope scope)
     key = hash_age(hash_age(key, tuned_profiles), "/etc/OpenCL/vendors");
     free(tuned_profiles);
     return hash_age(hash_text(key, settings->tuning), settings->tuning);
+}
+
+static uint64_t machine_key(enum precision precision, enum device_scope scope)
+{
+    static _Atomic uint64_t machine;
+    if (!machine)
+        machine = hash_machine();
+    return hash_bytes(machine, (const unsigned[]){precision, scope}, 2 * sizeof(unsigned));
 }
 
 /* The cache also holds whether there is any GPU, which is the same for all precisions. */
@@ -68,9 +76,9 @@ static bool has_device(const struct device_set *set, enum device_scope scope)
     bool has_gpu = false;
     for (int i = 0; i < set->count; i++)
         has_gpu |= device_is_in_scope(set->devices[i], GPUS_ONLY);
-    /* A server that cannot start today must not hide the GPU from later runs. */
+    /* A driver that fails today must not hide the GPU from later runs. */
     bool had_gpu;
-    if (!load_presence(&had_gpu) || (had_gpu != has_gpu && set->count > 0))
+    if (set->has_answer && (!load_presence(&had_gpu) || (had_gpu != has_gpu && set->count > 0)))
         cache_store("gpu", machine_key(PRECISION_COUNT, GPUS_ONLY), &has_gpu, sizeof has_gpu);
     return scope == GPUS_ONLY ? has_gpu : set->count > 0;
 }

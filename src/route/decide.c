@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "model/warm_up.h"
 #include "route/router.h"
+#include "stream/stream.h"
 
 /* A program that has done less would notice even the reading of the cache. */
 #define NEGLIGIBLE_FLOPS 2e8
@@ -12,15 +13,39 @@ static int topic_of_request(const struct request *request)
     return topic_of(request->work.shape.routine, request->work.shape.precision);
 }
 
+/* Waits for the list of devices, and returns those that can take the call. If there are none, it
+   sets `why_not`. */
+static device_mask find_takers(struct router *router, const struct request *request,
+                               enum device_scope scope, enum reason *why_not)
+{
+    const struct device_set *const set = device_set_open();
+    /* Having no device is normal in auto mode, but having no server is not. */
+    if (set->count == 0 && (scope == ANY_DEVICE || !set->has_answer) &&
+        !atomic_exchange(&router->has_warned, true))
+        warn("%s%s; using the CPU", scope == ANY_DEVICE ? "the mode is gpu, but " : "",
+             set->problem);
+    device_mask takers = 0;
+    bool has_device = false;
+    for (int i = 0; i < set->count; i++) {
+        const struct device *const device = set->devices[i];
+        if (!device_is_in_scope(device, scope) || !device_is_in_use(device))
+            continue;
+        has_device = true;
+        if (request->blas ? stream_takes(device, request->blas)
+                          : device_has_precision(device, request->work.shape.precision))
+            takers |= 1U << i;
+    }
+    if (!takers)
+        *why_not = has_device ? REASON_PRECISION : REASON_NO_DEVICE;
+    return takers;
+}
+
 struct decision decide_forced(struct router *router, const struct request *request,
                               enum reason reason)
 {
     const enum device_scope scope = reason == REASON_FORCED ? ANY_DEVICE : GPUS_ONLY;
     struct decision decision = {.reason = reason};
-    const device_mask takers = router_takers(request, scope, &decision.reason);
-    const struct device_set *const set = device_set_open();
-    if (set->count == 0 && reason == REASON_FORCED && !atomic_exchange(&router->has_warned, true))
-        warn("the mode is gpu, but %s; using the CPU", set->problem);
+    const device_mask takers = find_takers(router, request, scope, &decision.reason);
     if (!takers)
         return decision;
     decision.split.shares[__builtin_ctz(takers)] = 1;
@@ -60,8 +85,8 @@ static bool start_topic(struct router *router, const struct request *request,
 {
     const int topic = topic_of_request(request);
     /* A standing server answers at once, and may be warm already whatever the cache says. */
-    if (device_set_origin() == SERVER_STANDING)
-        device_set_open();
+    if (device_set_origin() == SERVER_STANDING && !device_set_is_warm(topic))
+        device_set_warm_up(topic);
     struct opportunity call = {.topic = topic,
                                .cpu_seconds = decision->cpu_estimate,
                                .origin = device_set_origin(),
@@ -117,7 +142,7 @@ struct decision decide_automatically(struct router *router, const struct request
     decision.cpu_estimate = cost_on_cpu(work, &cpu);
     if (!start_topic(router, request, &decision))
         return decision;
-    const device_mask takers = router_takers(request, GPUS_ONLY, &decision.reason);
+    const device_mask takers = find_takers(router, request, GPUS_ONLY, &decision.reason);
     if (!takers)
         return decision;
 

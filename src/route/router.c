@@ -1,7 +1,5 @@
 #include "route/router.h"
 
-#include "stream/stream.h"
-
 #include <string.h>
 
 const struct device_model *router_model(struct router *router, enum precision precision)
@@ -32,26 +30,6 @@ void router_make_ready(struct router *router, int topic, enum device_scope scope
     known->is_loaded[topic_precision(topic)] = true;
     known->topics[topic] = TOPIC_READY;
     pthread_mutex_unlock(&router->lock);
-}
-
-device_mask router_takers(const struct request *request, enum device_scope scope,
-                          enum reason *why_not)
-{
-    const struct device_set *const set = device_set_open();
-    device_mask takers = 0;
-    bool has_device = false;
-    for (int i = 0; i < set->count; i++) {
-        const struct device *const device = set->devices[i];
-        if (!device_is_in_scope(device, scope) || !device_is_in_use(device))
-            continue;
-        has_device = true;
-        if (request->blas ? stream_takes(device, request->blas)
-                          : device_has_precision(device, request->work.shape.precision))
-            takers |= 1U << i;
-    }
-    if (!takers)
-        *why_not = has_device ? REASON_PRECISION : REASON_NO_DEVICE;
-    return takers;
 }
 
 void router_forget_server(struct router *router)

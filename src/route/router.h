@@ -51,11 +51,6 @@ const struct device_model *router_model(struct router *router, enum precision pr
 void router_make_ready(struct router *router, int topic, enum device_scope scope,
                        bool measures_anew);
 
-/* Waits for the list of devices, and returns those that can take the call. If there are none, it
-   sets `why_not`. */
-device_mask router_takers(const struct request *request, enum device_scope scope,
-                          enum reason *why_not);
-
 /* For the child of a fork. */
 void router_forget_server(struct router *router);
 
