@@ -54,5 +54,31 @@ libcore_la_SOURCES += \
 
 kernel_paths += kernels/copy_reals.cl kernels/secular.cl kernels/tridiagonal_eigen.cl \
     kernels/tridiagonalise.cl
-libcore_la_SOURCES += src/lapack/reflectors.c
-kernel_paths += kernels/householder.cl kernels/reflectors.cl
+
+# QR, least squares and the SVD
+libcore_la_SOURCES += \
+    src/lapack/bidiagonal.c \
+    src/lapack/bidiagonal.h \
+    src/lapack/elementwise.h \
+    src/lapack/grading.c \
+    src/lapack/grading.h \
+    src/lapack/householder_qr.c \
+    src/lapack/householder_qr.h \
+    src/lapack/known_spectrum.c \
+    src/lapack/known_spectrum.h \
+    src/lapack/least_squares.c \
+    src/lapack/orthogonal_cost.c \
+    src/lapack/orthogonal_cost.h \
+    src/lapack/qr_routines.c \
+    src/lapack/reflectors.c \
+    src/lapack/reflectors.h \
+    src/lapack/svd.c \
+    src/lapack/svd.h \
+    src/lapack/svd_routines.c \
+    src/lapack/tall.c \
+    src/lapack/tall.h \
+    src/lapack/workspace.c \
+    src/lapack/workspace.h
+
+kernel_paths += kernels/bidiagonal.cl kernels/householder.cl kernels/qr_panel.cl \
+    kernels/reflectors.cl kernels/singular_values.cl kernels/singular_vectors.cl

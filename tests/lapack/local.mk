@@ -19,3 +19,11 @@ tests_lapack_faults_LDFLAGS = $(AS_BLAS_PROGRAM)
 SOLVER_TESTS = tests/lapack/solvers.test tests/lapack/testers.test tests/lapack/faults.test
 TESTS += $(SOLVER_TESTS)
 EXTRA_DIST += $(SOLVER_TESTS)
+
+# QR, least squares and the SVD
+check_LTLIBRARIES += tests/lapack/liborthogonal.la
+tests_lapack_liborthogonal_la_SOURCES = tests/lapack/orthogonal.c tests/lapack/orthogonal.h \
+	tests/lapack/orthogonal_verdict.c
+check_PROGRAMS += tests/lapack/orthogonal_residuals
+tests_lapack_orthogonal_residuals_LDADD = tests/lapack/liborthogonal.la $(lapack_rig)
+tests_lapack_orthogonal_residuals_LDFLAGS = $(AS_BLAS_PROGRAM)
