@@ -16,11 +16,9 @@ static struct lapack_choice usual_choice(const struct traits *traits)
     return (struct lapack_choice){.block = 128, .panel = 16, .group = 64, .meeting = MEETING_NO};
 }
 
-struct lapack_choice lapack_choice(const struct device *device)
+struct lapack_choice lapack_choice_for(const struct traits *traits, struct lapack_choice choice)
 {
-    const struct traits *const traits = device_traits(device);
     const struct lapack_choice usual = usual_choice(traits);
-    struct lapack_choice choice = device_profile(device)->lapack;
     choice.block = choice.block ? choice.block : usual.block;
     choice.panel = smaller(choice.panel ? choice.panel : usual.panel, choice.block);
     choice.group = choice.group ? choice.group : usual.group;

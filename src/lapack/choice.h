@@ -5,7 +5,12 @@
 #include "device/launch.h"
 
 /* No key of the result is 0 or MEETING_AUTO, and panel <= block. */
-struct lapack_choice lapack_choice(const struct device *device);
+struct lapack_choice lapack_choice_for(const struct traits *traits, struct lapack_choice choice);
+
+static inline struct lapack_choice lapack_choice(const struct device *device)
+{
+    return lapack_choice_for(device_traits(device), device_profile(device)->lapack);
+}
 
 /* The `define` of a module whose first file is meeting.cl. A module with macros of its own calls
    this first, and puts them from macros[LAPACK_MACRO_COUNT] on. */

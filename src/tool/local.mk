@@ -16,6 +16,7 @@ shuntblas_SOURCES = \
     src/tool/tune/capacity.h src/tool/tune/climb.c src/tool/tune/climb.h \
     src/tool/tune/commentary.c src/tool/tune/commentary.h src/tool/tune/destination.c \
     src/tool/tune/destination.h src/tool/tune/journal.c src/tool/tune/journal.h \
+    src/tool/tune/factoring.c src/tool/tune/factoring.h \
     src/tool/tune/measure.c src/tool/tune/measure.h src/tool/tune/progress.c \
     src/tool/tune/progress.h src/tool/tune/search.c src/tool/tune/search.h src/tool/tune/session.c \
     src/tool/tune/session.h src/tool/tune/shapes.c src/tool/tune/shapes.h src/tool/tune/stages.c \

@@ -43,19 +43,26 @@ const struct move panel_moves[] = {{"panels", NULL},
                                    {"head_start_quarters", NULL},
                                    {0}};
 
-/* The keys of a setup, by their place: the kernel's, then those of [transfer]. Past the last, the
-   name is NULL. */
+/* The keys of a setup, by their place: the kernel's, then those of [transfer] and [lapack]. Past
+   the last, the name is NULL. */
 static struct key setup_key(int place)
 {
     for (const struct key *key = kernel_keys; key->name; key++)
         if (place-- == 0)
             return *key;
-    const struct section *section = profile_sections;
-    while (section->offset != offsetof(struct profile, transfer))
-        section++;
-    struct key key = section->keys[place];
-    key.offset += offsetof(struct setup, transfer);
-    return key;
+    for (const struct section *section = profile_sections; section->name; section++) {
+        const bool is_transfer = section->offset == offsetof(struct profile, transfer);
+        if (!is_transfer && section->offset != offsetof(struct profile, lapack))
+            continue;
+        for (const struct key *found = section->keys; found->name; found++) {
+            struct key key = *found;
+            key.offset +=
+                is_transfer ? offsetof(struct setup, transfer) : offsetof(struct setup, lapack);
+            if (place-- == 0)
+                return key;
+        }
+    }
+    return (struct key){0};
 }
 
 static struct key key_named(const char *name)

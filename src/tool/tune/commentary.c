@@ -1,7 +1,7 @@
 #include "tool/tune/commentary.h"
 
-#include "model/cost.h"
 #include "tool/tune/candidates.h"
+#include "tool/tune/factoring.h"
 
 #include <stdio.h>
 
@@ -33,7 +33,7 @@ void commentary_end(const struct trial *duel, const struct result *result)
         printf("%.3fx the speed\n", 1 / result_ratio(result));
     else
         printf("%.3fx the speed, %.0f GFLOP/s %s\n", 1 / result_ratio(result),
-               shape_flops(&duel->list.shapes[last]) / result->seconds[CHALLENGER][last] / 1e9,
+               factoring_flops(&duel->list.shapes[last]) / result->seconds[CHALLENGER][last] / 1e9,
                duel->measure == MEASURE_CALL ? "with copies" : "alone");
     fflush(stdout);
 }

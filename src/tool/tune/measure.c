@@ -2,9 +2,11 @@
 
 #include "base/statistics.h"
 #include "device/programs.h"
+#include "model/routine.h"
 #include "stream/stream.h"
 #include "stream/timing.h"
 #include "tool/tune/capacity.h"
+#include "tool/tune/factoring.h"
 #include "tool/workload.h"
 
 #include <string.h>
@@ -21,6 +23,7 @@ static bool take_setup(struct device *device, const struct trial *trial, enum ro
     const struct setup *const setup = &trial->setups[role];
     struct profile profile = *device_profile(device);
     profile.transfer = setup->transfer;
+    profile.lapack = setup->lapack;
     profile.rates.gflops[trial->precision] = setup->gflops;
     for (enum shape_class shape_class = 0; shape_class < CLASS_COUNT; shape_class++)
         profile.kernels[trial->precision][shape_class] = setup->kernel;
@@ -46,11 +49,16 @@ static double time_once(struct device *device, enum measure measure, const struc
 }
 
 static enum ending take_turn(struct device *device, const struct trial *trial, enum role role,
-                             const struct call *call, bool is_checked, double *seconds)
+                             const struct shape *shape, bool is_checked, double *seconds)
 {
     const struct transfer_choice before = device_profile(device)->transfer;
     if (!take_setup(device, trial, role, trial->precision))
         return ENDED_UNUSABLE;
+    if (is_lapack(shape->routine)) {
+        *seconds = factoring_time(device, shape);
+        return *seconds > 0 ? ENDED_WELL : ENDED_UNUSABLE;
+    }
+    const struct call workload = workload_call(shape), *const call = &workload;
     /* Other transfer choices need a new channel, whose memory is untouched. */
     if (memcmp(&device_profile(device)->transfer, &before, sizeof before) != 0)
         time_once(device, MEASURE_CALL, call);
@@ -71,7 +79,6 @@ static bool wants_more(const struct trial *trial, int timed_turns, nanoseconds s
 static enum ending time_shape(struct device *device, const struct trial *trial, int index,
                               struct result *result)
 {
-    const struct call call = workload_call(&trial->list.shapes[index]);
     /* time_steps warms up by itself. */
     const int warm_ups = trial->measure == MEASURE_CALL;
     /* Downloading alone overwrites the result with whatever the device's buffers last held. */
@@ -84,7 +91,7 @@ static enum ending time_shape(struct device *device, const struct trial *trial, 
         if (turns == warm_ups)
             start = clock_now();
         for (enum role role = 0; role < trial->setup_count; role++) {
-            const enum ending ending = take_turn(device, trial, role, &call,
+            const enum ending ending = take_turn(device, trial, role, &trial->list.shapes[index],
                                                  turns == 0 && keeps_result, &seconds[role][turns]);
             if (ending != ENDED_WELL)
                 return ending;
@@ -105,6 +112,10 @@ struct result measure_trial(struct device *device, const struct trial *trial)
     if (trial->measure == MEASURE_NOTHING &&
         !(take_setup(device, trial, HOLDER, trial->precision) &&
           take_setup(device, trial, HOLDER, paired)))
+        result.ending = ENDED_UNUSABLE;
+    /* Complex kernels need the most registers and local memory. */
+    if (trial->measure == MEASURE_LAPACK_CHECK &&
+        !(take_setup(device, trial, HOLDER, paired) && factoring_kernels_work(device, paired)))
         result.ending = ENDED_UNUSABLE;
 
     while (result.ending == ENDED_WELL && result.shape_count < trial->list.count) {

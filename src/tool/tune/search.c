@@ -5,6 +5,7 @@
 #include "tool/command.h"
 #include "tool/names.h"
 #include "tool/tune/climb.h"
+#include "tool/tune/factoring.h"
 #include "tool/tune/progress.h"
 #include "tool/tune/shapes.h"
 #include "tool/tune/stages.h"
@@ -18,10 +19,10 @@
 /* A shape must allow this many calls in the run, at the peak rate. */
 enum { LEAST_CALLS_IN_RUN = 200 };
 
-enum stage { MULTIPLY, PACK, SOLVE, DIRECT, TILES, TRANSFER, PANELS, SWITCH, STAGE_COUNT };
+enum stage { MULTIPLY, PACK, SOLVE, DIRECT, TILES, TRANSFER, PANELS, SWITCH, LAPACK, STAGE_COUNT };
 
-const char *const stage_names[STAGE_COUNT + 1] = {"multiply", "pack",     "solve",  "direct",
-                                                  "tiles",    "transfer", "panels", "switch"};
+const char *const stage_names[STAGE_COUNT + 1] = {"multiply", "pack",   "solve",  "direct", "tiles",
+                                                  "transfer", "panels", "switch", "lapack"};
 
 static const struct {
     void (*tune)(struct session *session, enum precision precision, enum shape_class shape_class);
@@ -31,7 +32,8 @@ static const struct {
     [MULTIPLY] = {tune_multiply, {38, 0, 0, 0}, 50}, [PACK] = {tune_packing, {8, 0, 0, 0}, 10},
     [SOLVE] = {tune_solving, {7, 0, 0, 0}, 0},       [DIRECT] = {tune_direct, {0, 4, 0, 0}, 15},
     [TILES] = {tune_tiles, {0, 7, 4, 5}, 0},         [TRANSFER] = {tune_transfer, {6, 0, 0, 0}, 0},
-    [PANELS] = {tune_panels, {10, 3, 2, 3}, 15},     [SWITCH] = {tune_switch, {0, 1.5, 1, 0.5}, 5}};
+    [PANELS] = {tune_panels, {10, 3, 2, 3}, 15},     [SWITCH] = {tune_switch, {0, 1.5, 1, 0.5}, 5},
+    [LAPACK] = {tune_factoring, {8, 0, 0, 0}, 0}};
 
 struct task {
     enum stage stage;
@@ -44,9 +46,10 @@ enum { MOST_TASKS = STAGE_COUNT * REAL_PRECISION_COUNT * CLASS_COUNT };
 
 static double weight_of(const struct session *session, const struct task *task)
 {
-    /* Both precisions share [transfer], so it is tuned in double, which moves more bytes. */
-    const bool is_repeat = task->stage == TRANSFER && task->precision == SINGLE &&
-                           session_tunes_precision(session, DOUBLE);
+    /* Both precisions share [transfer] and [lapack], so those are tuned in double, which moves more
+     * bytes. */
+    const bool is_repeat = (task->stage == TRANSFER || task->stage == LAPACK) &&
+                           task->precision == SINGLE && session_tunes_precision(session, DOUBLE);
     if (!(session->aims.stages >> task->stage & 1) || is_repeat ||
         !session_tunes_precision(session, task->precision) ||
         !session_tunes_class(session, task->shape_class))

@@ -50,7 +50,7 @@ struct setup setup_of(const struct profile *profile, enum precision precision,
                       enum shape_class shape_class)
 {
     return (struct setup){profile->kernels[precision][shape_class], profile->transfer,
-                          profile->rates.gflops[precision]};
+                          profile->rates.gflops[precision], profile->lapack};
 }
 
 void session_begin(struct session *session, enum precision precision, const char *activity)
@@ -115,8 +115,8 @@ static struct entry recall_or_run(struct session *session, const struct trial *t
 struct result session_try(struct session *session, const struct trial *trial)
 {
     const struct setup *const candidate = &trial->setups[trial->setup_count - 1];
-    const uint64_t key = hash_bytes(2 * trial->precision + (trial->measure == MEASURE_NOTHING),
-                                    candidate, sizeof *candidate);
+    const uint64_t key =
+        hash_bytes(2 * trial->precision + (trial->list.count == 0), candidate, sizeof *candidate);
     const double patience =
         fmax(fmax(LEAST_PATIENCE_SECONDS, LONGEST_PART_OF_RUN * session->aims.seconds),
              MOST_TYPICAL_BUILDS * typical_build_seconds(session));

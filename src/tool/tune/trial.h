@@ -15,6 +15,7 @@ struct setup {
     struct kernel_choice kernel; /* first, so that the offsets of kernel_keys hold here too */
     struct transfer_choice transfer;
     int64_t gflops;
+    struct lapack_choice lapack;
 };
 
 enum measure {
@@ -23,7 +24,8 @@ enum measure {
     MEASURE_PACK,
     MEASURE_UPLOAD,
     MEASURE_DOWNLOAD,
-    MEASURE_NOTHING, /* only build and check the kernels, in complex too */
+    MEASURE_NOTHING,      /* only build and check the kernels, in complex too */
+    MEASURE_LAPACK_CHECK, /* likewise for all LAPACK routines */
     MEASURE_CAPACITY
 };
 

@@ -2,9 +2,11 @@
 
 #include "base/arithmetic.h"
 #include "model/cost.h"
+#include "model/routine.h"
 #include "profile/keys.h"
 #include "tool/names.h"
 #include "tool/tune/climb.h"
+#include "tool/tune/factoring.h"
 #include "tool/tune/progress.h"
 #include "tool/tune/shapes.h"
 
@@ -22,8 +24,8 @@
 #define LEAST_EFFORT (50 * MILLISECOND)
 #define MOST_EFFORT (500 * MILLISECOND)
 
-/* One for each class, and one for trsm. */
-enum { MOST_COMPARISONS = REAL_PRECISION_COUNT * (CLASS_COUNT + 1) };
+/* One for each class, one for trsm and one for getrf. */
+enum { MOST_COMPARISONS = REAL_PRECISION_COUNT * (CLASS_COUNT + 2) };
 
 struct comparison {
     enum shape_class shape_class;
@@ -65,10 +67,16 @@ static bool is_changed(const struct session *session, enum precision precision,
     return memcmp(&old, &new, offsetof(struct setup, gflops)) != 0 || new.gflops > 4 * old.gflops;
 }
 
+static bool lapack_is_changed(const struct session *session)
+{
+    return memcmp(&session->before.lapack, &session->best.lapack, sizeof session->best.lapack) != 0;
+}
+
 static void time_both(struct session *session, struct comparison *comparison)
 {
     const enum precision precision = comparison->list.shapes[0].precision;
-    const bool has_two = is_changed(session, precision, comparison->shape_class);
+    const bool has_two = is_lapack(comparison->list.shapes[0].routine) ||
+                         is_changed(session, precision, comparison->shape_class);
     const struct trial trial = {
         .measure = MEASURE_CALL,
         .precision = precision,
@@ -121,6 +129,8 @@ static void compare(struct session *session, enum precision precision, struct co
     if (!session->aims.shape.m)
         add_comparison(session, all, CLASS_LARGE,
                        shapes_for_solving(precision, session->top_edges[precision]));
+    if (lapack_is_changed(session))
+        add_comparison(session, all, CLASS_LARGE, factoring_shapes(session, precision));
 }
 
 static void print_comparison(const struct session *session, const struct comparison *comparison,
@@ -130,7 +140,7 @@ static void print_comparison(const struct session *session, const struct compari
         const struct shape *const shape = &comparison->list.shapes[i];
         const double before = comparison->result.seconds[HOLDER][i];
         const double after = comparison->result.seconds[winner][i];
-        const double rate = shape_flops(shape) / after;
+        const double rate = factoring_flops(shape) / after;
         printf("%-7s %-6s %-18s %10.3f %10.3f %8.2fx %9.1f %7.1f%%\n", routine_to_text(shape).text,
                class_names[comparison->shape_class], shape_to_text(shape).text, before * 1e3,
                after * 1e3, before / after, rate / 1e9,
