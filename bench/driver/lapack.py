@@ -12,7 +12,7 @@ from .timer import NEVER
 
 CPU_PEERS = ("openblas", "mkl")
 PEERS = (*CPU_PEERS, "cusolver")
-PROBE_SIZE = 1000
+PROBE_SIZE = 1500
 ONE_CALL_SECONDS = 0.25  # a CPU's first call that takes this long is as good as a warm one
 
 

@@ -20,6 +20,7 @@ from problem import Call, Problem
 SHUNTBLAS_MODE_CPU = 1
 SHUNTBLAS_DEVICE_CALLS = 0
 MOST_CALLS = 20
+SPIN_SECONDS = 0.12  # how long the threads of OpenBLAS keep the cores busy after a call
 
 _shuntblas = ctypes.CDLL(None)
 _given_mode = _shuntblas.shuntblas_get_mode()
@@ -57,10 +58,14 @@ def _timed(contender: str, run: contenders.Runner) -> tuple[float, bool]:
 def _answer(contender: str, routine: str, family: str, *numbers: str) -> str:
     m, n, vectors, least_calls = map(int, numbers[:4])
     budget, give_up = map(float, numbers[4:])
+    start = time.monotonic()
     problem, call = _prepare(routine, family, m, n, bool(vectors))
     run = _runner(contender, routine, call, problem)
     if not run:
         return ""
+    # The last check used OpenBLAS, whose spinning threads would slow those of another library.
+    if contender in ("shuntblas", "mkl"):
+        time.sleep(max(0, start + SPIN_SECONDS - time.monotonic()))
     calls: list[tuple[float, bool]] = []
     while not calls or (calls[0][0] <= give_up and len(calls) < MOST_CALLS and (
             len(calls) < least_calls or sum(seconds for seconds, _ in calls[1:]) < budget)):
