@@ -46,12 +46,12 @@ static void gain_and_best_case_are_added_up(void **state)
 {
     (void)state;
     add(GEMM, REASON_FASTER, 3, 1, 9);
-    add(number_of_lapack_getrf, REASON_NOT_YET, 1, 2, 1);
+    add(number_of_lapack_getrf, REASON_BUSY, 1, 2, 1);
     report(4);
     assert_says("ran for 4.000 s.\nThe calls that the library saw took 3.000 s, or 75% of that.");
-    assert_says("dgetrf               1     2.000    50%  cpu  not-yet\n"
+    assert_says("dgetrf               1     2.000    50%  cpu  busy\n"
                 "  dgemm                3     1.000    25%  gpu  faster\n");
-    assert_says("not-yet: the calls so far");
+    assert_says("busy: the GPU was busy");
     assert_says("saved 8.000 s: a speed-up of about 3.00.");
     assert_says("would save 1.000 s: a speed-up of about 1.33.");
     assert_null(strstr(text, "built-in"));
@@ -89,7 +89,7 @@ static void processes_are_taken_to_overlap(void **state)
 static void threads_that_overlap_get_no_speed_up(void **state)
 {
     (void)state;
-    add(GEMM, REASON_NOT_YET, 4, 8, 1);
+    add(GEMM, REASON_BUSY, 4, 8, 1);
     report(4);
     assert_says("would save 7.000 s, summed over threads.");
 }

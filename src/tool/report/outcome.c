@@ -1,5 +1,6 @@
 #include "tool/report/outcome.h"
 
+#include "route/summary.h"
 #include "tool/command.h"
 #include "tool/names.h"
 
@@ -69,21 +70,30 @@ static int longest_first(const void *one, const void *other)
     return (a < b) - (a > b);
 }
 
+static struct row row_of(const struct total *total, bool on_device)
+{
+    const nanoseconds elsewhere = on_device ? total->cpu_estimate : total->best_case;
+    return (struct row){.calls = total->calls,
+                        .seconds = to_seconds(total->time),
+                        .elsewhere = on_device && !elsewhere ? NAN : to_seconds(elsewhere)};
+}
+
 static void gather_routine(struct outcome *outcome, enum precision precision, enum routine routine)
 {
+    struct row rows[REASON_COUNT] = {0};
     for (enum reason reason = 0; reason < REASON_COUNT; reason++) {
-        const struct total *const total = &outcome->totals->of[precision][routine][reason];
         const bool on_device = reason_is_for_device(reason);
-        const nanoseconds elsewhere = on_device ? total->cpu_estimate : total->best_case;
-        const struct row row = {.shape = {.routine = routine, .precision = precision},
-                                .reason = reason,
-                                .calls = total->calls,
-                                .seconds = to_seconds(total->time),
-                                .elsewhere = on_device && !elsewhere ? NAN : to_seconds(elsewhere)};
+        const struct row row = row_of(&outcome->totals->of[precision][routine][reason], on_device);
         if (row.calls > 0) {
-            outcome->rows[outcome->row_count++] = row;
+            add(&rows[summary_reason(reason)], &row);
             add(on_device ? &outcome->gpu : &outcome->cpu, &row);
         }
+    }
+    for (enum reason reason = 0; reason < REASON_COUNT; reason++) {
+        rows[reason].shape = (struct shape){.routine = routine, .precision = precision};
+        rows[reason].reason = reason;
+        if (rows[reason].calls > 0)
+            outcome->rows[outcome->row_count++] = rows[reason];
     }
 }
 
