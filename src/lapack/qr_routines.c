@@ -81,6 +81,7 @@ static enum outcome run_geqrf(struct device *device, const struct lapack_call *c
     job_upload(&job, a, host);
     job_set_aside(&job, host);
     const struct reflectors q = qr_factor(&job, a, count);
+    decline_if_rows_underflow(&job, host, a);
     job_download(&job, host, a);
     job_download(&job, view_of_array(call->arguments[GEQRF_TAU], call->precision, count, 1), q.tau);
     return finish(&job, call, GEQRF_WORK, n);

@@ -2,8 +2,10 @@
 
 #include "base/arithmetic.h"
 #include "device/blas.h"
+#include "device/transfer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { ALIGNMENT_BYTES = 128 };
 
@@ -38,6 +40,21 @@ bool can_reflect_columns(struct view a)
             return false;
     }
     return true;
+}
+
+void decline_if_rows_underflow(struct job *job, struct view a, struct device_matrix r)
+{
+    const int64_t count = smaller(r.rows, r.cols);
+    const struct view diagonal =
+        view_of_array(malloc((size_t)(count * element_bytes(r.precision))), r.precision, 1, count);
+    r.stride++;
+    bool is_ordinary = diagonal.origin &&
+                       device_read(job->device, diagonal.origin, device_block(r, 0, 0, 1, count));
+    for (int64_t col = 0; col < count && is_ordinary; col++)
+        is_ordinary = column_scale(&diagonal, col) >= least_reflected(r.precision);
+    free(diagonal.origin);
+    if (!is_ordinary && !can_reflect_columns(view_transpose(a)))
+        device_decline(job->device);
 }
 
 struct device_matrix allocate_aligned(struct device *device, enum precision precision, int64_t rows,

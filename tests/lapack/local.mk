@@ -27,3 +27,14 @@ tests_lapack_liborthogonal_la_SOURCES = tests/lapack/orthogonal.c tests/lapack/o
 check_PROGRAMS += tests/lapack/orthogonal_residuals
 tests_lapack_orthogonal_residuals_LDADD = tests/lapack/liborthogonal.la $(lapack_rig)
 tests_lapack_orthogonal_residuals_LDFLAGS = $(AS_BLAS_PROGRAM)
+check_PROGRAMS += tests/lapack/orthogonal_unusual tests/lapack/orthogonal_faults
+tests_lapack_orthogonal_unusual_LDADD = tests/lapack/liborthogonal.la $(lapack_rig)
+tests_lapack_orthogonal_unusual_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_orthogonal_faults_LDADD = tests/lapack/liborthogonal.la tests/harm/libinjection.la \
+	$(lapack_rig)
+tests_lapack_orthogonal_faults_LDFLAGS = $(AS_BLAS_PROGRAM)
+
+ORTHOGONAL_TESTS = tests/lapack/orthogonal.test tests/lapack/orthogonal_testers.test \
+	tests/lapack/orthogonal_faults.test
+TESTS += $(ORTHOGONAL_TESTS)
+EXTRA_DIST += $(ORTHOGONAL_TESTS)

@@ -76,18 +76,34 @@ test_matrix matrix_of_kind(char precision, int64_t rows, int64_t columns, matrix
     return a;
 }
 
+/* OpenBLAS's complex gemv reads one step past the end of a row, so the guard page must not follow
+   the last column at once. */
+static test_matrix with_spare_column(char precision, int64_t rows, int64_t columns)
+{
+    test_matrix matrix = matrix_new(precision, rows, columns + 1);
+    matrix.columns = columns;
+    return matrix;
+}
+
+static test_matrix roomy_copy(char precision, const test_matrix *from)
+{
+    const test_matrix copy = with_spare_column(precision, from->rows, from->columns);
+    storage_assign(&copy, from);
+    return copy;
+}
+
 orthogonal_call orthogonal_make(orthogonal_case test, const test_matrix *a, const test_matrix *b)
 {
     const char precision = test.precision;
     const int least = test.m < test.n ? test.m : test.n;
     return (orthogonal_call){
         .test = test,
-        .a = matrix_clone(a),
-        .b = matrix_clone(b),
+        .a = roomy_copy(precision, a),
+        .b = roomy_copy(precision, b),
         .tau = matrix_new(precision, least, 1),
         .s = matrix_new(a->is_single ? 's' : 'd', least, 1),
-        .u = matrix_new(precision, test.m, test.jobs[0] == 'A' ? test.m : least),
-        .vt = matrix_new(precision, strchr(test.jobs, 'A') ? test.n : least, test.n),
+        .u = with_spare_column(precision, test.m, test.jobs[0] == 'A' ? test.m : least),
+        .vt = with_spare_column(precision, strchr(test.jobs, 'A') ? test.n : least, test.n),
         .work = matrix_new(precision, 1, 1),
         .rcond = 1000 * epsilon_of(precision),
         .info = -99};
@@ -133,7 +149,7 @@ void orthogonal_run(orthogonal_call *call)
         call_with_work(call, &call->work, -1);
         lwork = (int)creal(storage_get(&call->work, 0, 0));
     }
-    test_matrix work = matrix_new(call->test.precision, lwork, 1);
+    test_matrix work = with_spare_column(call->test.precision, lwork, 1);
     call->info = -99;
     call_with_work(call, &work, lwork);
     storage_set(&call->work, 0, 0, storage_get(&work, 0, 0));

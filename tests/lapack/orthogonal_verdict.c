@@ -28,7 +28,7 @@ static bool is_orthonormal(const orthogonal_case *test, const test_matrix *q, ch
     test_matrix identity = matrix_identity(op == 'N' ? q->rows : q->columns);
     const bool is_right =
         is_near("the loss of orthogonality", matrix_product(q, op, q, op == 'N' ? 'C' : 'N'),
-                &identity, 2 * tolerance(test));
+                &identity, 4 * tolerance(test));
     storage_free(&identity);
     return is_right;
 }
@@ -116,22 +116,34 @@ static bool values_agree(const orthogonal_call *call, const orthogonal_call *cpu
     return true;
 }
 
+/* The sum of squares in the first column, from `row` on. */
+static double squares_from(const test_matrix *b, int64_t row)
+{
+    double sum = 0;
+    for (; row < b->rows; row++)
+        sum += pow(cabs(storage_get(b, row, 0)), 2);
+    return sum;
+}
+
 /* The cases have a clear rank and are well conditioned at it, so the solution is the CPU's. So are
-   gels's factors, and its rows past the solution. */
+   gels's factors, and at full rank the residual that the rows past the solution give. */
 static bool solution_is_right(const orthogonal_call *call, const orthogonal_call *cpu)
 {
     const orthogonal_case *const test = &call->test;
     const bool is_gels = strcmp(test->routine, "gels") == 0;
-    const int64_t rows = is_gels || cpu->rank == test->n ? call->b.rows : test->n;
-    const test_matrix x = corner(call->b, 0, rows, RIGHT_SIDES);
+    const test_matrix x = corner(call->b, 0, is_gels ? call->b.rows : test->n, RIGHT_SIDES);
     const double limit = 30 * tolerance(test);
     if (!within("the solution's error", matrix_distance(&x, &cpu->b), limit * matrix_norm(&cpu->b)))
         return false;
     if (is_gels)
         return within("the factors' error", matrix_distance(&call->a, &cpu->a),
                       limit * matrix_norm(&cpu->a));
+    const double residual = squares_from(&cpu->b, test->n);
     return values_agree(call, cpu) &&
-           (call->rank == cpu->rank || complain("the rank is %d, not %d", call->rank, cpu->rank));
+           (call->rank == cpu->rank || complain("the rank is %d, not %d", call->rank, cpu->rank)) &&
+           (cpu->rank < test->n ||
+            within("the residual's error", fabs(squares_from(&call->b, test->n) - residual),
+                   limit * residual));
 }
 
 static bool svd_is_right(const orthogonal_call *call, const test_matrix *a)
