@@ -65,7 +65,11 @@ include tests/mock/local.mk
 check_PROGRAMS += tests/copy
 tests_copy_LDADD = tests/libsupport.la
 tests_copy_LDFLAGS = $(AS_BLAS_PROGRAM)
-TESTS += tests/copy.test tests/loading.test
+check_PROGRAMS += tests/extensions
+tests_extensions_LDADD = tests/harm/libinjection.la tests/libsupport.la
+tests_extensions_LDFLAGS = $(AS_BLAS_PROGRAM)
+TESTS += tests/copy.test tests/extensions.test tests/loading.test
+EXTRA_DIST += tests/extensions.test
 EXTRA_DIST += tests/copy.test tests/loading.test tests/loading/blas.c tests/loading/early_probe.c \
 	tests/loading/host.c tests/loading/linked.c tests/loading/plugin.c tests/loading/profiler.c \
 	tests/loading/routines.h

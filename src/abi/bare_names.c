@@ -30,6 +30,10 @@ blas_function choose_for_bare_name(const struct trampoline *trampoline, const vo
     IN_COMPLEX(lower, upper)
 
 IN_ALL(gemm, GEMM);
+IN_ALL(gemmt, GEMMT);
+IN_ALL(gemmtr, GEMMTR);
+IN_ALL(gemm_batch, GEMM_BATCH);
+IN_ALL(gemm_batch_strided, GEMM_BATCH_STRIDED);
 IN_ALL(symm, SYMM);
 IN_ALL(syrk, SYRK);
 IN_ALL(syr2k, SYR2K);

@@ -41,22 +41,34 @@ __attribute__((constructor)) static void clear_weak_references_at_start(void)
     is_loaded = true;
 }
 
+/* The search that was asked for is made too, as it clears dlerror. */
+static void *give_own_entry(void *handle, const char *name)
+{
+    next_dlsym()(handle, name);
+    return lookup_for_julia(name, handle, NULL);
+}
+
 /* A program may ask whether a routine exists, and take more for granted if it does. It must not
-   find a name that no library but ours has. A search in a handle is also our first news of a
-   plug-in, and comes before the program calls it. */
+   find a name that no library but ours has. Julia, on the other hand, asks only libblastrampoline,
+   and is given our entry points, which forward to that. A search in a handle is also our first news
+   of a plug-in, and comes before the program calls it. */
+static dlsym_function *choose_search(const void *handle, const char *name, const void *caller)
+{
+    const bool is_routine = name && references_is_routine(name);
+    if (handle == RTLD_DEFAULT || handle == _r_debug.r_map)
+        return is_routine && !lookup_is_defined(name) ? search_past_us : next_dlsym();
+    references_clear_weak(handle);
+    return is_routine && lookup_for_julia(name, handle, caller) ? give_own_entry : next_dlsym();
+}
+
 UNINSTRUMENTED static blas_function choose_dlsym(const struct trampoline *trampoline,
                                                  const void *return_address, const void *handle,
                                                  const void *name)
 {
     (void)trampoline;
-    (void)return_address;
-    if (is_loaded && handle != RTLD_NEXT) {
-        if (handle != RTLD_DEFAULT && handle != _r_debug.r_map)
-            references_clear_weak(handle);
-        else if (references_is_routine(name) && !lookup_is_defined(name))
-            return (blas_function)search_past_us;
-    }
-    return (blas_function)next_dlsym();
+    return (blas_function)(is_loaded && handle != RTLD_NEXT
+                               ? choose_search(handle, name, return_address)
+                               : next_dlsym());
 }
 
 TRAMPOLINE(dlsym, .choose = choose_dlsym);

@@ -18,12 +18,6 @@ static bool finishes(struct entry *entry, const struct arguments *x, bool is_cbl
     return true;
 }
 
-static char cblas_letter(int value, int first, const char *letters)
-{
-    return (char)(value >= first && value - first < (int)strlen(letters) ? letters[value - first]
-                                                                         : '?');
-}
-
 bool entry_finishes_cblas(struct entry *entry, enum routine routine, enum precision precision,
                           const struct cblas_arguments *given)
 {
@@ -46,38 +40,42 @@ bool entry_finishes_cblas(struct entry *entry, enum routine routine, enum precis
         .beta = given->beta,
         .a = given->a,
         .b = given->b,
-        .c = given->c};
+        .c = given->c,
+        .batch = {cblas_integer(entry->binding, given->count),
+                  {{NULL, cblas_integer(entry->binding, given->stride_a)},
+                   {NULL, cblas_integer(entry->binding, given->stride_b)}},
+                  {NULL, cblas_integer(entry->binding, given->stride_c)}}};
     /* Every routine has one of these flags, so spoiling both passes a bad layout on as invalid. */
     if (given->layout != CBLAS_ROW_MAJOR && given->layout != CBLAS_COLUMN_MAJOR)
         arguments.uplo = arguments.trans_a = '?';
     return finishes(entry, &arguments, true);
 }
 
-static char fortran_letter(const char *flag)
-{
-    return (char)(!flag ? '?' : *flag >= 'a' && *flag <= 'z' ? *flag - 'a' + 'A' : *flag);
-}
-
 bool entry_finishes_fortran(struct entry *entry, enum routine routine, enum precision precision,
                             const struct fortran_arguments *given)
 {
-    const struct arguments arguments = {.routine = routine,
-                                        .precision = precision,
-                                        .side = fortran_letter(given->side),
-                                        .uplo = fortran_letter(given->uplo),
-                                        .trans_a = fortran_letter(given->trans_a),
-                                        .trans_b = fortran_letter(given->trans_b),
-                                        .diag = fortran_letter(given->diag),
-                                        .m = fortran_integer(entry->binding, given->m),
-                                        .n = fortran_integer(entry->binding, given->n),
-                                        .k = fortran_integer(entry->binding, given->k),
-                                        .lda = fortran_integer(entry->binding, given->lda),
-                                        .ldb = fortran_integer(entry->binding, given->ldb),
-                                        .ldc = fortran_integer(entry->binding, given->ldc),
-                                        .alpha = given->alpha,
-                                        .beta = given->beta,
-                                        .a = given->a,
-                                        .b = given->b,
-                                        .c = given->c};
+    const struct arguments arguments = {
+        .routine = routine,
+        .precision = precision,
+        .side = fortran_letter(given->side),
+        .uplo = fortran_letter(given->uplo),
+        .trans_a = fortran_letter(given->trans_a),
+        .trans_b = fortran_letter(given->trans_b),
+        .diag = fortran_letter(given->diag),
+        .m = fortran_integer(entry->binding, given->m),
+        .n = fortran_integer(entry->binding, given->n),
+        .k = fortran_integer(entry->binding, given->k),
+        .lda = fortran_integer(entry->binding, given->lda),
+        .ldb = fortran_integer(entry->binding, given->ldb),
+        .ldc = fortran_integer(entry->binding, given->ldc),
+        .alpha = given->alpha,
+        .beta = given->beta,
+        .a = given->a,
+        .b = given->b,
+        .c = given->c,
+        .batch = {fortran_integer(entry->binding, given->count),
+                  {{NULL, fortran_integer(entry->binding, given->stride_a)},
+                   {NULL, fortran_integer(entry->binding, given->stride_b)}},
+                  {NULL, fortran_integer(entry->binding, given->stride_c)}}};
     return finishes(entry, &arguments, false);
 }

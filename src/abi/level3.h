@@ -7,7 +7,7 @@
 /* The arguments as they came. Integers may have 32 or 64 bits, and flags may be anything. */
 struct cblas_arguments {
     int layout, side, uplo, trans_a, trans_b, diag;
-    blas_integer m, n, k, lda, ldb, ldc;
+    blas_integer m, n, k, lda, ldb, ldc, stride_a, stride_b, stride_c, count;
     const void *alpha, *beta, *a, *b;
     void *c;
 };
@@ -15,7 +15,7 @@ struct cblas_arguments {
 /* What a routine does not have is NULL. */
 struct fortran_arguments {
     const char *side, *uplo, *trans_a, *trans_b, *diag;
-    const void *m, *n, *k, *lda, *ldb, *ldc;
+    const void *m, *n, *k, *lda, *ldb, *ldc, *stride_a, *stride_b, *stride_c, *count;
     const void *alpha, *beta, *a, *b;
     void *c;
 };
@@ -23,6 +23,24 @@ struct fortran_arguments {
 static inline uint32_t longer(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
+}
+
+static inline char cblas_letter(int value, int first, const char *letters)
+{
+    return (char)(value >= first && value - first < (int)strlen(letters) ? letters[value - first]
+                                                                         : '?');
+}
+
+static inline char fortran_letter(const char *flag)
+{
+    return (char)(!flag ? '?' : *flag >= 'a' && *flag <= 'z' ? *flag - 'a' + 'A' : *flag);
+}
+
+/* The columns of a batch's outputs. Stops at UINT32_MAX. */
+static inline uint32_t side_by_side(uint32_t columns, uint32_t products)
+{
+    uint32_t all;
+    return __builtin_mul_overflow(columns, products, &all) ? UINT32_MAX : all;
 }
 
 /* Binds the call, and returns false if it can be forwarded at once. m x n x k is at least its

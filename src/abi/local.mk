@@ -6,7 +6,8 @@ libentry_la_SOURCES = \
     src/abi/rank_2k.inc src/abi/rank_k.inc src/abi/routines.inc src/abi/single.c \
     src/abi/single_complex.c src/abi/spellings.inc src/abi/symmetric.inc src/abi/triangular.inc \
     src/abi/entry.c src/abi/entry.h src/abi/level3.c src/abi/level3.h src/abi/trampoline.c \
-    src/abi/trampoline.h src/abi/load.c
+    src/abi/trampoline.h src/abi/gemm_batch.inc src/abi/gemm_strided.inc src/abi/gemmt.inc \
+    src/abi/groups.c src/abi/groups.h src/abi/load.c
 
 # Raise the first number when a name is added to or taken from the exports (see libtool's manual).
 # Our threads outlive any dlclose, hence nodelete. src/base/node.c says why initfirst.

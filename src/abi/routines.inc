@@ -6,6 +6,16 @@
 #define ROUTINE GEMM
 #define STEM gemm
 #include "abi/gemm.inc"
+#define ROUTINE GEMMT
+#define STEM gemmt
+#include "abi/gemmt.inc"
+#define ROUTINE GEMMT
+#define STEM gemmtr
+#include "abi/gemmt.inc"
+#define STEM gemm_batch
+#include "abi/gemm_batch.inc"
+#define STEM gemm_batch_strided
+#include "abi/gemm_strided.inc"
 #define ROUTINE SYMM
 #define STEM symm
 #include "abi/symmetric.inc"

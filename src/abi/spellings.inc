@@ -7,6 +7,7 @@
        scipy_cblas_dgemm64_   scipy_dgemm_64_   in NumPy's wheels
 
    bare_names.c adds MKL's dgemm and DGEMM. */
+#include "abi/groups.h"
 #include "abi/level3.h"
 
 #define JOIN(head, letter, stem, tail) head##letter##stem##tail

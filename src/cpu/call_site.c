@@ -24,6 +24,7 @@ enum evidence {
     HANDS_OUT_ADDRESS,
     IS_CALLER,
     HAS_TAIL_CALL,
+    IS_BLASTRAMPOLINE, /* for whose routines our dlsym hands out our own */
     IS_CALLER_WITH_DLSYM,
     HAS_TAIL_CALL_IN_CALLERS_SCOPE,
     IS_CALLER_WITH_ADDRESS
@@ -33,6 +34,8 @@ static enum evidence evidence_for(const struct objects *objects, int candidate, 
                                   const char *name)
 {
     const struct object *const object = &objects->list[candidate];
+    if (is_blastrampoline(object))
+        return IS_BLASTRAMPOLINE;
     const struct import import = object_import(object, name);
     /* A slot that leads into its own object is not bound to us, or not yet. */
     const bool is_bound = import.slot && !object_holds(object, *import.slot);
@@ -66,7 +69,9 @@ static struct definition of_likeliest_importer(const struct objects *objects, in
         if (evidence < strongest)
             continue;
         const struct definition found =
-            definition_as_bound(objects, i, site->name, site->was_bound);
+            evidence == IS_BLASTRAMPOLINE
+                ? definition_in_handle(objects, i, site->name)
+                : definition_as_bound(objects, i, site->name, site->was_bound);
         if (found.function || found.is_behind_link_library) {
             best = found;
             strongest = evidence;

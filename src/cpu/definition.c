@@ -26,6 +26,11 @@ bool is_link_library(const struct object *object)
     return is_shuntblas(object) && object_definition(object, "cblas_xerbla", NULL);
 }
 
+bool is_blastrampoline(const struct object *object)
+{
+    return object_definition(object, "lbt_get_config", NULL);
+}
+
 static bool defines(const struct objects *objects, int index, bool is_global, void *context)
 {
     struct search *const search = context;

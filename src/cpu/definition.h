@@ -29,4 +29,7 @@ bool definition_is_interposed(const struct objects *objects, const char *name);
 bool is_shuntblas(const struct object *object);
 bool is_link_library(const struct object *object);
 
+/* Julia's libblastrampoline, whose routines jump to those of the BLAS that is in use. */
+bool is_blastrampoline(const struct object *object);
+
 #endif

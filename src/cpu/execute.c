@@ -2,6 +2,7 @@
 
 #include "cpu/signatures.h"
 #include "matrix/arguments.h"
+#include "matrix/batch.h"
 #include "matrix/pieces.h"
 
 #include <string.h>
@@ -12,6 +13,10 @@ static void call_fortran(blas_function function, const struct arguments *x)
     case GEMM:
         ((fortran_gemm *)function)(&x->trans_a, &x->trans_b, &x->m, &x->n, &x->k, x->alpha, x->a,
                                    &x->lda, x->b, &x->ldb, x->beta, x->c, &x->ldc, 1, 1);
+        break;
+    case GEMMT:
+        ((fortran_gemmt *)function)(&x->uplo, &x->trans_a, &x->trans_b, &x->n, &x->k, x->alpha,
+                                    x->a, &x->lda, x->b, &x->ldb, x->beta, x->c, &x->ldc, 1, 1, 1);
         break;
     case SYMM:
     case HEMM:
@@ -80,6 +85,14 @@ void cpu_call(const struct routine_address *address, const struct arguments *arg
 
 void cpu_execute(struct cpu_library *library, const struct call *call, struct region region)
 {
+    if (is_batch(call)) {
+        const struct range products = batch_products(call, &region);
+        for (int64_t i = products.begin; i < products.end; i++) {
+            const struct call product = batch_product(call, i);
+            cpu_execute(library, &product, batch_region_in(call, region, i));
+        }
+        return;
+    }
     const struct pieces pieces = call_pieces(call, region);
     for (const struct call *piece = pieces.calls; piece < pieces.calls + pieces.count; piece++) {
         union element alpha;

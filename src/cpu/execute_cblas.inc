@@ -14,6 +14,11 @@ static void CALL_CBLAS(blas_function function, const struct arguments *x)
                                                  PASS(x->alpha), x->a, x->lda, x->b, x->ldb,
                                                  PASS(x->beta), x->c, x->ldc);
         break;
+    case GEMMT:
+        ((void (*)(CBLAS_GEMMT(SCALAR)))function)(layout, uplo, trans_a, trans_b, x->n, x->k,
+                                                  PASS(x->alpha), x->a, x->lda, x->b, x->ldb,
+                                                  PASS(x->beta), x->c, x->ldc);
+        break;
     case SYMM:
     case HEMM:
         ((void (*)(CBLAS_SYMMETRIC(SCALAR)))function)(layout, side, uplo, x->m, x->n,

@@ -55,10 +55,14 @@ static void examine(struct cpu_library *library)
     library->width = find_width(library);
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
         for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
-            char stem[16];
-            snprintf(stem, sizeof stem, "%c%s", precision_letter(precision),
-                     routine_names[routine]);
-            library->routines[precision][routine] = find_routine(library, stem);
+            const char *const names[] = {routine_names[routine],
+                                         routine == GEMMT ? "gemmtr" : NULL};
+            struct routine_address *const address = &library->routines[precision][routine];
+            for (int i = 0; i < COUNT_OF(names) && names[i] && !address->function; i++) {
+                char stem[16];
+                snprintf(stem, sizeof stem, "%c%s", precision_letter(precision), names[i]);
+                *address = find_routine(library, stem);
+            }
         }
 }
 

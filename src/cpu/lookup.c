@@ -34,7 +34,7 @@ static void *thread_counter_of(const struct objects *objects, const struct objec
     static const char *const names[] = {"openblas_get_num_threads", "bli_thread_get_num_threads",
                                         "MKL_Get_Max_Threads", "mkl_serv_get_max_threads",
                                         "flexiblas_get_num_threads"};
-    void *counter = NULL;
+    void *counter = object_definition(blas, "lbt_get_num_threads", NULL);
     for (int n = 0; n < COUNT_OF(names) && !counter; n++) {
         struct symbol_name name;
         snprintf(name.text, sizeof name.text, "%s%s%s", spelling->prefix, names[n],
@@ -122,5 +122,24 @@ bool lookup_is_defined(const char *name)
 {
     struct request request = {.name = name};
     objects_inspect(inspect_definitions, &request);
+    return request.found.function;
+}
+
+static void inspect_for_julia(const struct objects *objects, void *context)
+{
+    struct request *const request = context;
+    const int opened = objects_find_map(objects, request->handle);
+    if (opened >= 0 && is_blastrampoline(&objects->list[opened]) &&
+        object_definition(&objects->list[opened], request->name, NULL) &&
+        !object_holds(&objects->list[opened], request->site->return_address))
+        request->found.function =
+            object_definition(&objects->list[objects->own], request->name, NULL);
+}
+
+void *lookup_for_julia(const char *name, const void *handle, const void *return_address)
+{
+    const struct call_site site = {.name = name, .return_address = return_address};
+    struct request request = {.name = name, .site = &site, .handle = handle};
+    objects_inspect(inspect_for_julia, &request);
     return request.found.function;
 }

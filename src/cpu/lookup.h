@@ -30,4 +30,8 @@ struct provider lookup_in_handle(const char *name, const void *handle);
 /* Whether any loaded object but shuntblas defines the name. */
 bool lookup_is_defined(const char *name);
 
+/* Our own entry point, if another object asks libblastrampoline's handle for that routine. Else
+   NULL. */
+void *lookup_for_julia(const char *name, const void *handle, const void *return_address);
+
 #endif

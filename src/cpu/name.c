@@ -40,8 +40,8 @@ struct routine_name name_parse(const char *symbol)
             return name;
         }
     }
-    /* What has an underscore is a C function, such as openblas_set_num_threads. */
-    name.is_cblas = strchr(symbol, '_');
+    /* The link library also has OpenBLAS's own C functions, whose names have no other spelling. */
+    name.is_cblas = starts_with(symbol, "openblas_") || starts_with(symbol, "goto_");
     name.is_bare = !name.is_cblas;
     set_stem(&name, symbol, strlen(symbol));
     return name;

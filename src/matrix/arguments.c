@@ -26,8 +26,9 @@ static enum precision beta_precision(enum routine routine, enum precision precis
 static bool flags_are_valid(const struct arguments *given)
 {
     const enum routine routine = given->routine;
-    if (routine == GEMM)
-        return is_one_of(given->trans_a, "NTC") && is_one_of(given->trans_b, "NTC");
+    if (routine == GEMM || routine == GEMMT)
+        return is_one_of(given->trans_a, "NTC") && is_one_of(given->trans_b, "NTC") &&
+               (routine == GEMM || is_one_of(given->uplo, "LU"));
     if (!is_one_of(given->uplo, "LU") || (has_side(routine) && !is_one_of(given->side, "LR")))
         return false;
     if (is_triangular(routine))
@@ -51,10 +52,13 @@ static struct shape given_shape(const struct arguments *given)
 
 struct shape arguments_shape(const struct arguments *arguments)
 {
-    const struct shape shape = given_shape(arguments);
-    if (!arguments->row_major)
-        return shape;
-    return (struct shape){shape.routine, shape.precision, shape.n, shape.m, shape.k};
+    struct shape shape = given_shape(arguments);
+    if (arguments->row_major)
+        shape = (struct shape){shape.routine, shape.precision, shape.n, shape.m, shape.k};
+    if (arguments->batch.count > 1 &&
+        __builtin_mul_overflow(shape.n, arguments->batch.count, &shape.n))
+        shape.n = INT64_MAX;
+    return shape;
 }
 
 /* An array as a matrix of `rows` x `cols`, once `trans` is applied. */
@@ -70,6 +74,14 @@ static struct view operand(const struct arguments *given, const void *array, int
                          .conjugated = trans == 'C' && is_complex(given->precision)};
 }
 
+static void describe_general(const struct arguments *given, const struct shape *shape,
+                             struct call *call)
+{
+    call->factor[LEFT] = operand(given, given->a, given->lda, given->trans_a, shape->m, shape->k);
+    call->factor[RIGHT] =
+        view_transpose(operand(given, given->b, given->ldb, given->trans_b, shape->k, shape->n));
+}
+
 static void describe_rank_update(const struct arguments *given, struct call *call)
 {
     const bool has_b = term_count(given->routine) == 2;
@@ -78,8 +90,6 @@ static void describe_rank_update(const struct arguments *given, struct call *cal
                 given->n, given->k);
     call->factor[LEFT] = operand(given, given->a, given->lda, given->trans_a, given->n, given->k);
     call->factor[RIGHT] = is_hermitian(given->routine) ? view_conjugate(b) : b;
-    call->out.structure = is_hermitian(given->routine) ? HERMITIAN : SYMMETRIC;
-    call->out.stored = given->uplo == 'L' ? LOWER : UPPER;
 }
 
 static void describe_sided(const struct arguments *given, int64_t order, struct call *call)
@@ -104,23 +114,33 @@ static bool stride_is_valid(const struct view *view)
     return view->stride >= (view->transposed ? view->cols.end : view->rows.end);
 }
 
+/* Libraries differ over strides that are negative, or that make the outputs overlap. */
+static bool batch_is_valid(const struct call *call)
+{
+    const struct product_batch *const batch = &call->batch;
+    return !is_batch(call) || batch->out.origins ||
+           (batch->factor[LEFT].stride >= 0 && batch->factor[RIGHT].stride >= 0 &&
+            batch->out.stride / call->out.stride >= call->out.cols.end);
+}
+
 bool arguments_to_call(const struct arguments *arguments, struct call *call)
 {
     const struct shape shape = given_shape(arguments);
     if (!flags_are_valid(arguments) || shape.m <= 0 || shape.n <= 0 || shape.k <= 0)
         return false;
 
-    *call = (struct call){.routine = shape.routine, .precision = shape.precision};
+    *call = (struct call){
+        .routine = shape.routine, .precision = shape.precision, .batch = arguments->batch};
     call->out = operand(arguments, arguments->c, arguments->ldc, 'N', shape.m, shape.n);
-    if (is_rank_update(shape.routine)) {
-        describe_rank_update(arguments, call);
-    } else if (has_side(shape.routine)) {
+    if (shape.routine == GEMM || shape.routine == GEMMT)
+        describe_general(arguments, &shape, call);
+    else if (has_side(shape.routine))
         describe_sided(arguments, shape.k, call);
-    } else {
-        call->factor[LEFT] =
-            operand(arguments, arguments->a, arguments->lda, arguments->trans_a, shape.m, shape.k);
-        call->factor[RIGHT] = view_transpose(
-            operand(arguments, arguments->b, arguments->ldb, arguments->trans_b, shape.k, shape.n));
+    else
+        describe_rank_update(arguments, call);
+    if (is_rank_update(shape.routine)) {
+        call->out.structure = is_hermitian(shape.routine) ? HERMITIAN : SYMMETRIC;
+        call->out.stored = arguments->uplo == 'L' ? LOWER : UPPER;
     }
     if (!stride_is_valid(&call->factor[LEFT]) || !stride_is_valid(&call->factor[RIGHT]) ||
         !stride_is_valid(&call->out))
@@ -132,11 +152,13 @@ bool arguments_to_call(const struct arguments *arguments, struct call *call)
         call->factor[LEFT] = call->factor[RIGHT];
         call->factor[RIGHT] = left;
         call->out = view_transpose(call->out);
+        call->batch.factor[LEFT] = arguments->batch.factor[RIGHT];
+        call->batch.factor[RIGHT] = arguments->batch.factor[LEFT];
     }
     call->alpha = scalar_load(alpha_precision(shape.routine, shape.precision), arguments->alpha);
     if (!is_triangular(shape.routine))
         call->beta = scalar_load(beta_precision(shape.routine, shape.precision), arguments->beta);
-    return !scalar_is(call->alpha, 0);
+    return !scalar_is(call->alpha, 0) && batch_is_valid(call);
 }
 
 bool call_of_shape(const struct shape *shape, const void *a, const void *b, void *c,
@@ -145,24 +167,25 @@ bool call_of_shape(const struct shape *shape, const void *a, const void *b, void
     union element one;
     const union element zero = {0};
     scalar_store(shape->precision, &one, SCALAR_ONE);
-    const struct arguments arguments = {.routine = shape->routine,
-                                        .precision = shape->precision,
-                                        .side = shape->k == shape->m ? 'L' : 'R',
-                                        .uplo = 'L',
-                                        .trans_a = 'N',
-                                        .trans_b = 'N',
-                                        .diag = 'U',
-                                        .m = shape->m,
-                                        .n = shape->n,
-                                        .k = shape->k,
-                                        .lda = has_side(shape->routine) ? shape->k : shape->m,
-                                        .ldb = shape->routine == GEMM ? shape->k : shape->m,
-                                        .ldc = shape->m,
-                                        .alpha = &one,
-                                        .beta = &zero,
-                                        .a = a,
-                                        .b = b,
-                                        .c = c};
+    const struct arguments arguments = {
+        .routine = shape->routine,
+        .precision = shape->precision,
+        .side = shape->k == shape->m ? 'L' : 'R',
+        .uplo = 'L',
+        .trans_a = 'N',
+        .trans_b = 'N',
+        .diag = 'U',
+        .m = shape->m,
+        .n = shape->n,
+        .k = shape->k,
+        .lda = has_side(shape->routine) ? shape->k : shape->m,
+        .ldb = shape->routine == GEMM || shape->routine == GEMMT ? shape->k : shape->m,
+        .ldc = shape->m,
+        .alpha = &one,
+        .beta = &zero,
+        .a = a,
+        .b = b,
+        .c = c};
     const struct shape made = given_shape(&arguments);
     return made.m == shape->m && made.k == shape->k && arguments_to_call(&arguments, call);
 }

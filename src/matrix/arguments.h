@@ -14,6 +14,7 @@ struct arguments {
     int64_t m, n, k, lda, ldb, ldc;
     const void *alpha, *beta, *a, *b;
     void *c;
+    struct product_batch batch; /* its left factor is A */
 };
 
 /* Safe on invalid arguments, and free of floating-point arithmetic. */

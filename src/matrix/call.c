@@ -2,18 +2,23 @@
 
 #include <stddef.h>
 
-const char *const routine_names[ROUTINE_COUNT + 1] = {"gemm",  "symm",  "hemm", "syrk", "herk",
-                                                      "syr2k", "her2k", "trmm", "trsm", NULL};
+const char *const routine_names[ROUTINE_COUNT + 1] = {
+    "gemm", "symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm", "gemmt", NULL};
+
+static int64_t output_columns(const struct call *call)
+{
+    return range_length(call->out.cols) * (is_batch(call) ? call->batch.count : 1);
+}
 
 struct shape call_shape(const struct call *call)
 {
     return (struct shape){call->routine, call->precision, range_length(call->out.rows),
-                          range_length(call->out.cols), call_depth(call)};
+                          output_columns(call), call_depth(call)};
 }
 
 struct region call_region(const struct call *call)
 {
-    return (struct region){{{0, range_length(call->out.rows)}, {0, range_length(call->out.cols)}}};
+    return (struct region){{{0, range_length(call->out.rows)}, {0, output_columns(call)}}};
 }
 
 enum side call_structured_side(const struct call *call)
@@ -63,7 +68,7 @@ uint64_t shape_multiply_adds(const struct shape *shape)
     if (__builtin_mul_overflow(shape->m, shape->n, &count) ||
         __builtin_mul_overflow(count, shape->k, &count))
         return UINT64_MAX;
-    const bool is_half =
-        is_triangular(shape->routine) || shape->routine == SYRK || shape->routine == HERK;
+    const bool is_half = is_triangular(shape->routine) ||
+                         (is_rank_update(shape->routine) && term_count(shape->routine) == 1);
     return is_half ? count - count / 2 : count;
 }

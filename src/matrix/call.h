@@ -7,22 +7,37 @@
 
    In symm, hemm, trmm and trsm one factor has structure. In trmm and trsm the other is `out`
    itself, and trsm undoes the product. In the rank updates `out` has one stored triangle, and the
-   rank-2k ones add a second term with the factors exchanged. */
+   rank-2k ones add a second term with the factors exchanged. gemmt is a rank update whose two
+   factors are unrelated. */
 #ifndef SHUNTBLAS_MATRIX_CALL_H
 #define SHUNTBLAS_MATRIX_CALL_H
 
 #include "matrix/view.h"
 
-enum routine { GEMM, SYMM, HEMM, SYRK, HERK, SYR2K, HER2K, TRMM, TRSM, ROUTINE_COUNT };
+enum routine { GEMM, SYMM, HEMM, SYRK, HERK, SYR2K, HER2K, TRMM, TRSM, GEMMT, ROUTINE_COUNT };
 
 /* The left factor goes with the rows of `out`, the right with its columns. */
 enum side { LEFT, RIGHT, SIDE_COUNT };
+
+/* Where one operand of each product of a batch lies: at listed addresses, or else a fixed number of
+   elements after the one before. */
+struct batch_operand {
+    void *const *origins;
+    int64_t stride;
+};
+
+/* See batch.h. */
+struct product_batch {
+    int64_t count; /* 0 or 1 for a plain call */
+    struct batch_operand factor[SIDE_COUNT], out;
+};
 
 struct call {
     enum routine routine;
     enum precision precision;
     struct scalar alpha, beta;
     struct view factor[SIDE_COUNT], out;
+    struct product_batch batch;
 };
 
 /* A rectangle of `out`, counted from its corner. */
@@ -47,7 +62,8 @@ static inline enum side other_side(enum side side)
 
 static inline bool is_rank_update(enum routine routine)
 {
-    return routine == SYRK || routine == HERK || routine == SYR2K || routine == HER2K;
+    return routine == SYRK || routine == HERK || routine == SYR2K || routine == HER2K ||
+           routine == GEMMT;
 }
 
 static inline bool is_triangular(enum routine routine)
@@ -63,6 +79,11 @@ static inline bool is_hermitian(enum routine routine)
 static inline int term_count(enum routine routine)
 {
     return routine == SYR2K || routine == HER2K ? 2 : 1;
+}
+
+static inline bool is_batch(const struct call *call)
+{
+    return call->batch.count > 1;
 }
 
 static inline int64_t call_depth(const struct call *call)

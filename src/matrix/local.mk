@@ -3,6 +3,8 @@ libcore_la_SOURCES += \
     src/matrix/arguments.h \
     src/matrix/bit_screen.c \
     src/matrix/bit_screen.h \
+    src/matrix/batch.c \
+    src/matrix/batch.h \
     src/matrix/call.c \
     src/matrix/call.h \
     src/matrix/copy.c \

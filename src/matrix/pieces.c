@@ -1,5 +1,7 @@
 #include "matrix/pieces.h"
 
+#include "matrix/batch.h"
+
 static struct call restricted(const struct call *call, const struct region *region,
                               struct range depth)
 {
@@ -88,7 +90,9 @@ struct pieces call_pieces(const struct call *call, struct region region)
     region = call_trim(call, region);
     if (region_is_empty(&region))
         return pieces;
-    if (call->routine == GEMM)
+    if (is_batch(call))
+        pieces.calls[pieces.count++] = batch_part(call, batch_products(call, &region));
+    else if (call->routine == GEMM)
         add_terms(&pieces, call, region);
     else if (is_rank_update(call->routine))
         cut_rank_update(&pieces, call, region);

@@ -46,18 +46,6 @@ static inline __attribute__((always_inline)) void copy_elements(const struct vec
         memcpy(to + i * to_step, from + i * from_step, bytes);
 }
 
-/* Each row needs its next cache line once in so many calls. Asking for a share of those lines in
-   every call spreads the misses evenly, and lets them overlap the wait for the next call. */
-static void prefetch_next_lines(const struct vector_copy *copy, struct range part)
-{
-    const uintptr_t strided = (uintptr_t)(copy->from_step > 1 ? copy->from : copy->to);
-    const int64_t step = copy->from_step * copy->to_step * copy->element_bytes;
-    const int64_t period = CACHE_LINE / copy->element_bytes;
-    const int64_t turn = (int64_t)(strided % CACHE_LINE) / copy->element_bytes;
-    for (int64_t i = part.begin + turn; i < part.end; i += period)
-        __builtin_prefetch((const void *)(strided + (uintptr_t)(i * step) + CACHE_LINE), 0, 2);
-}
-
 static void copy_part(const void *job, int index, int parts)
 {
     const struct vector_copy *const copy = job;
@@ -68,7 +56,6 @@ static void copy_part(const void *job, int index, int parts)
         copy_elements(copy, part, 8);
     else
         copy_elements(copy, part, 16);
-    prefetch_next_lines(copy, part);
 }
 
 static struct range span_of(const char *vector, int64_t step, const struct vector_copy *copy)

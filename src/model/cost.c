@@ -1,6 +1,7 @@
 #include "model/cost.h"
 
 #include "lapack/routine.h"
+#include "matrix/batch.h"
 #include "stream/shares.h"
 
 #include <math.h>
@@ -17,6 +18,9 @@
 
 /* A triangular solve on a device takes a dependent step for about this many rows. */
 #define ROWS_PER_SOLVE_STEP 16
+
+/* Each product of a batch takes about this many transfers and launches of its own. */
+#define STEPS_PER_PRODUCT 8
 
 /* A call of ordinary size also has to wake threads, which the smallest one does not. */
 #define LATENCY_FACTOR 1.4
@@ -43,10 +47,11 @@ double shape_bytes(const struct shape *shape)
     const double m = (double)shape->m;
     const double n = (double)shape->n;
     const double k = (double)shape->k;
-    const double inputs = is_rank_update(shape->routine)
-                              ? term_count(shape->routine) * fmax(m, n) * k
-                          : is_triangular(shape->routine) ? k * k / 2 + m * n
-                                                          : (m + n) * k;
+    const double inputs =
+        is_rank_update(shape->routine)
+            ? (shape->routine == GEMMT ? 2 : term_count(shape->routine)) * fmax(m, n) * k
+        : is_triangular(shape->routine) ? k * k / 2 + m * n
+                                        : (m + n) * k;
     return inputs * (double)element_bytes(shape->precision) + output_bytes(shape);
 }
 
@@ -67,14 +72,34 @@ static struct work work_of_shape(struct shape shape, enum side cut, bool reads_o
                          .reads_output = reads_output};
 }
 
+/* So many times the work, with the outputs side by side. */
+static struct work work_repeated(struct work work, double times)
+{
+    work.shape.n = (int64_t)ceil((double)work.shape.n * times);
+    work.cpu_flops *= times;
+    work.cpu_bytes *= times;
+    work.device_flops *= times;
+    work.transfer_bytes *= times;
+    work.steps *= times;
+    work.is_batch = true;
+    return work;
+}
+
 struct work work_of_blas(const struct call *call)
 {
-    return work_of_shape(call_shape(call), share_side(call),
-                         is_triangular(call->routine) || !scalar_is(call->beta, 0));
+    const struct call product = batch_product(call, 0);
+    struct work work = work_of_shape(call_shape(&product), share_side(call),
+                                     is_triangular(call->routine) || !scalar_is(call->beta, 0));
+    if (!is_batch(call))
+        return work;
+    work.steps = STEPS_PER_PRODUCT;
+    return work_repeated(work, (double)call->batch.count);
 }
 
 struct work work_part(const struct work *whole, double fraction)
 {
+    if (whole->is_batch)
+        return work_repeated(*whole, fraction);
     struct shape shape = whole->shape;
     int64_t *const cut = whole->cut == LEFT ? &shape.m : &shape.n;
     *cut = (int64_t)ceil((double)*cut * fraction);

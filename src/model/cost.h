@@ -14,7 +14,7 @@ struct work {
     double device_flops, device_bytes, transfer_bytes, steps; /* as in struct lapack_work */
     /* For level 3: */
     enum side cut; /* along which the output is divided when the call is shared */
-    bool reads_output;
+    bool reads_output, is_batch;
 };
 
 /* Both kinds of rates are for one precision. */

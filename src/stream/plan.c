@@ -1,6 +1,7 @@
 #include "stream/plan.h"
 
 #include "base/arithmetic.h"
+#include "matrix/batch.h"
 
 enum {
     /* Shorter runs of memory copy slowly, and shallower launches mostly move the output about. */
@@ -256,6 +257,13 @@ static bool plan_triangle(struct plan *plan)
 bool plan_make(struct plan *plan, const struct call *call, struct region region,
                const struct limits *limits)
 {
+    if (is_batch(call)) {
+        const struct call product = batch_product(call, 0);
+        const bool fits = plan_make(plan, &product, call_region(&product), limits);
+        plan->call = *call;
+        plan->region = region;
+        return fits;
+    }
     *plan = (struct plan){.call = *call, .region = region, .limits = *limits};
     if (is_triangular(call->routine))
         return plan_triangle(plan);

@@ -40,7 +40,8 @@ struct plan {
     int64_t bytes[SLOT_COUNT];
 };
 
-/* For trmm and trsm the region must span the triangle. Returns false if no cut fits the limits. */
+/* For trmm and trsm the region must span the triangle, and in a batch it must be whole products,
+   which are all cut alike. Returns false if no cut fits the limits. */
 bool plan_make(struct plan *plan, const struct call *call, struct region region,
                const struct limits *limits);
 

@@ -6,6 +6,8 @@
 
 enum side share_side(const struct call *call)
 {
+    if (is_batch(call))
+        return RIGHT;
     const enum side structured = call_structured_side(call);
     if (call->factor[structured].structure != GENERAL)
         return other_side(structured);
@@ -22,8 +24,8 @@ static int64_t boundary(const struct call *call, int64_t extent, double fraction
         fraction = sqrt(fraction);
     if (call->out.stored == LOWER)
         fraction = 1 - sqrt(1 - fraction);
-    /* Kernels on both sides like round numbers. */
-    const int64_t unit = extent >= 2048 ? 32 : 1;
+    /* Kernels on both sides like round numbers, and a batch is cut between its products. */
+    const int64_t unit = is_batch(call) ? range_length(call->out.cols) : extent >= 2048 ? 32 : 1;
     return smaller(llround(fraction * (double)extent / (double)unit) * unit, extent);
 }
 
@@ -37,6 +39,8 @@ struct region share_region(const struct call *call, double from, double to)
 
 struct shape share_shape(const struct call *call, const struct region *region)
 {
+    /* Kernels see one product of a batch at a time. */
     return (struct shape){call->routine, call->precision, range_length(region->along[LEFT]),
-                          range_length(region->along[RIGHT]), call_depth(call)};
+                          smaller(range_length(region->along[RIGHT]), range_length(call->out.cols)),
+                          call_depth(call)};
 }

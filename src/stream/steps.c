@@ -2,6 +2,7 @@
 
 #include "device/memory.h"
 #include "device/transfer.h"
+#include "matrix/batch.h"
 #include "protocol/command.h"
 
 struct queueing {
@@ -43,7 +44,11 @@ void stream_job_begin(struct stream_job *job)
     const struct plan *const plan = &job->plan;
     const bool has_image = kernel_family(&job->kernels->choice.code)->right_in_image;
     device_begin(job->device);
-    device_expect_output(job->device, call_block(&plan->call, &plan->region));
+    const struct call *const call = &plan->call;
+    const struct view output =
+        is_batch(call) ? batch_output(call, &plan->region) : call_block(call, &plan->region);
+    device_expect_output(job->device, output);
+    job->streams_output = device_should_stream(is_batch(call) ? &output : &call->out);
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
         job->slots[slot] = plan->bytes[slot] > 0
                                ? memory_allocate_bytes(job->device, plan->bytes[slot],
@@ -131,13 +136,16 @@ static void queue_download(const struct stream_job *job, const struct download_s
                            struct screen screen)
 {
     const struct call *const call = &job->plan.call;
-    const struct view block = call_block(call, &step->region);
+    const int64_t index = batch_products(call, &step->region).begin;
+    const struct call product = batch_product(call, index);
+    const struct region region = batch_region_in(call, step->region, index);
+    const struct view block = call_block(&product, &region);
     device_merge(job->device, block, slot_for(job, step->slot, &block),
                  &(struct merge_rule){.alpha = step->alpha,
                                       .beta = call->beta,
                                       .screen = screen,
                                       .last_column_first = step->last_column_first,
-                                      .streaming = device_should_stream(&call->out)});
+                                      .streaming = job->streams_output});
 }
 
 static bool queue_step(void *context, const struct step *step)

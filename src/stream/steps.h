@@ -13,6 +13,7 @@ struct stream_job {
     const struct product_kernels *kernels;
     struct plan plan;
     struct device_matrix slots[SLOT_COUNT];
+    bool streams_output;
 };
 
 static inline bool stream_flushes_subnormals(const struct device *device, enum precision precision)

@@ -1,6 +1,7 @@
 #include "stream/walk.h"
 
 #include "base/arithmetic.h"
+#include "matrix/batch.h"
 
 void walk_step(struct walk *walk, const struct step *step)
 {
@@ -76,6 +77,8 @@ void walk_download(struct walk *walk, enum slot slot, struct region region)
     const bool has_alpha = call->routine == TRSM || plan_scales_on_device(call);
     /* Should the device fail within the block, the CPU needs what is left of B to be unchanged. */
     const bool last_column_first = call->routine == TRMM && call->factor[RIGHT].stored == LOWER;
+    region.along[RIGHT].begin += walk->first_column;
+    region.along[RIGHT].end += walk->first_column;
     walk_step(walk, &(struct step){STEP_DOWNLOAD,
                                    .download = {slot, region, has_alpha ? SCALAR_ONE : call->alpha,
                                                 last_column_first}});
@@ -87,5 +90,18 @@ void plan_walk(const struct plan *plan, step_taker *take, void *context)
                                                        [SCHEDULE_BLOCKS] = walk_blocks,
                                                        [SCHEDULE_TRIANGLE] = walk_triangle};
     struct walk walk = {.plan = plan, .take = take, .context = context, .going = true};
-    schedules[plan->schedule](&walk);
+    if (!is_batch(&plan->call)) {
+        schedules[plan->schedule](&walk);
+        return;
+    }
+    /* The slots keep taking turns, so that one product's steps overlap those of the next. */
+    const struct range products = batch_products(&plan->call, &plan->region);
+    struct plan product = *plan;
+    walk.plan = &product;
+    for (int64_t i = products.begin; walk.going && i < products.end; i++) {
+        product.call = batch_product(&plan->call, i);
+        product.region = call_region(&product.call);
+        walk.first_column = i * range_length(product.call.out.cols);
+        schedules[plan->schedule](&walk);
+    }
 }

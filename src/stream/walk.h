@@ -10,6 +10,7 @@ struct walk {
     void *context;
     bool going;
     int64_t fetches, outputs;
+    int64_t first_column; /* of the plan's product, within a batch */
     struct held_input {
         struct view view;
         int64_t last_fetch; /* 0 while the slot is empty */

@@ -7,6 +7,7 @@ EXTRA_DIST += $(CLIENT_TESTS) tests/clients/numpy_products.py tests/clients/scip
 	tests/clients/gsl_products.c
 EXTRA_DIST += tests/clients/clients.sh tests/clients/solvers.py tests/clients/solvers.R \
 	tests/clients/solvers.m
+EXTRA_DIST += tests/clients/batches.py tests/clients/solvers.jl
 CLEANFILES += clients.log $(CLIENT_TESTS:.test=.log) $(CLIENT_TESTS:.test=.trs)
 
 check-clients: all

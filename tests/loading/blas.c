@@ -1,6 +1,7 @@
 /* A BLAS and LAPACK of 1 x 1 matrices, whose routines print the library's NAME.
 
-   WIDE: its integers have 64 bits.   UNRELATED: its dgemm is some other function. */
+   WIDE: its integers have 64 bits.   UNRELATED: its dgemm is some other function.
+   BLASTRAMPOLINE: it passes for Julia's. */
 #include "routines.h"
 
 #include <stdio.h>
@@ -86,6 +87,13 @@ void openblas_set_num_threads(int count)
 {
     printf("%s:%d ", NAME, count);
 }
+
+/* The name by which Julia's libblastrampoline is known. */
+#ifdef BLASTRAMPOLINE
+void lbt_get_config(void)
+{
+}
+#endif
 
 #ifdef UNRELATED
 double dgemm(int a, double b, int c, int d, int e, int f, int g, int h, float i)

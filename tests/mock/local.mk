@@ -30,6 +30,10 @@ tests_mock_caller_own_la_SOURCES = tests/mock/caller.c $(MOCK_BLAS)
 tests_mock_caller_own_la_LIBADD = tests/libsupport.la
 tests_mock_caller_own_la_LDFLAGS = $(AS_TEST_MODULE)
 
+MOCKS += tests/mock/libmock_extensions.la
+tests_mock_libmock_extensions_la_SOURCES = tests/mock/extensions.c tests/mock/extensions.h
+tests_mock_libmock_extensions_la_LDFLAGS = $(MOCK_LIBRARY)
+
 check_LTLIBRARIES += $(MOCKS)
 mocks: $(MOCKS)
 .PHONY: mocks

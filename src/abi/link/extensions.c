@@ -13,16 +13,6 @@ static blas_function choose_namesake(const struct trampoline *trampoline,
 }
 
 #define FORWARDED(name) TRAMPOLINE(name, .choose = choose_namesake)
-#define IN_ALL_PRECISIONS(stem)                                                                    \
-    FORWARDED(cblas_s##stem);                                                                      \
-    FORWARDED(cblas_d##stem);                                                                      \
-    FORWARDED(cblas_c##stem);                                                                      \
-    FORWARDED(cblas_z##stem)
-
-IN_ALL_PRECISIONS(gemmt);
-IN_ALL_PRECISIONS(gemmtr);
-IN_ALL_PRECISIONS(gemm_batch);
-IN_ALL_PRECISIONS(gemm_batch_strided);
 
 /* The rest of OpenBLAS's cblas.h. */
 FORWARDED(cblas_caxpyc);
