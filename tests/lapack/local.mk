@@ -38,3 +38,18 @@ ORTHOGONAL_TESTS = tests/lapack/orthogonal.test tests/lapack/orthogonal_testers.
 	tests/lapack/orthogonal_faults.test
 TESTS += $(ORTHOGONAL_TESTS)
 EXTRA_DIST += $(ORTHOGONAL_TESTS)
+
+
+# The symmetric and Hermitian eigenproblem.
+check_LTLIBRARIES += tests/lapack/libeigen.la
+tests_lapack_libeigen_la_SOURCES = tests/lapack/eigen.c tests/lapack/eigen.h \
+	tests/lapack/eigen_verdict.c
+check_PROGRAMS += tests/lapack/eigen_residuals tests/lapack/eigen_unusual tests/lapack/eigen_faults
+tests_lapack_eigen_residuals_LDADD = tests/lapack/libeigen.la $(lapack_rig)
+tests_lapack_eigen_residuals_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_eigen_unusual_LDADD = tests/lapack/libeigen.la $(lapack_rig)
+tests_lapack_eigen_unusual_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_eigen_faults_LDADD = tests/lapack/libeigen.la tests/harm/libinjection.la $(lapack_rig)
+tests_lapack_eigen_faults_LDFLAGS = $(AS_BLAS_PROGRAM)
+TESTS += tests/lapack/eigen.test tests/lapack/eigen_testers.test
+EXTRA_DIST += tests/lapack/eigen.test tests/lapack/eigen_testers.test
