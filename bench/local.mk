@@ -38,7 +38,7 @@ check_LTLIBRARIES += bench/faulty-blas.la
 bench_faulty_blas_la_LDFLAGS = $(AS_TEST_MODULE)
 TESTS += bench/bench.test
 
-EXTRA_DIST += bench/bench.test bench/bench.py bench/client.py bench/hpccinf.txt.in bench/slow-kernel.ini bench/portable-kernel.ini \
+EXTRA_DIST += bench/bench.test bench/bench.py bench/client.py bench/hpccinf.txt.in bench/slow-kernel.ini bench/modular-kernel.ini bench/portable-kernel.ini \
 	bench/summa.c \
 	bench/driver/__init__.py bench/driver/cases.py bench/driver/chart.py bench/driver/clients.py \
 	bench/driver/compare.py bench/driver/launch.py bench/driver/mpi.py bench/driver/output.py \

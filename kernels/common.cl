@@ -109,16 +109,22 @@ typedef struct {
     int begin, end;
 } assignment;
 
+/* The row and column of the work-group's tile, among `down` x `across`. */
+int2 tile_of_group(int down, int across)
+{
+    const int first_row = (int)get_group_id(0) / (BAND * across) * BAND;
+    const int in_band = (int)get_group_id(0) % (BAND * across);
+    const int band_rows = min(BAND, down - first_row);
+    return (int2)(first_row + in_band % band_rows, in_band / band_rows);
+}
+
 assignment assign(OUTPUT_PARAMETERS, int tile_rows, int tile_cols)
 {
-    const int down = (rows + tile_rows - 1) / tile_rows;
-    const int band_size = BAND * ((cols + tile_cols - 1) / tile_cols);
-    const int first_row = (int)get_group_id(0) / band_size * BAND;
-    const int in_band = (int)get_group_id(0) % band_size;
-    const int band_rows = min(BAND, down - first_row);
+    const int2 tile =
+        tile_of_group((rows + tile_rows - 1) / tile_rows, (cols + tile_cols - 1) / tile_cols);
     assignment mine;
-    mine.row = first_row + in_band % band_rows;
-    mine.col = in_band / band_rows;
+    mine.row = tile.x;
+    mine.col = tile.y;
     mine.begin = depth_begin + (int)get_group_id(1) * slice_depth;
     const int top = mine.row * tile_rows;
     const bool is_empty =

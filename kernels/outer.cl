@@ -109,10 +109,22 @@ void put_down(const load *carried, local left_vector *left, local right_vector *
         right[i * GROUP_SIZE] = carried->right[i];
 }
 
+/* In the modular family, this kernel redoes the cells whose verdict is positive, or all of them if
+   the stride is 0. */
+#ifdef MODULI
+#define LAST_PARAMETERS OUTPUT_PARAMETERS, MATRIX(const int, verdicts)
+#define IS_DONE(row, col) (verdicts_stride && AT(verdicts, (row) / CELL, (col) / CELL) <= 0)
+#else
+#define LAST_PARAMETERS OUTPUT_PARAMETERS
+#define IS_DONE(row, col) false
+#endif
+
 kernel GROUP_OF(GROUP_SIZE) void multiply(global const left_vector *restrict left, RIGHT_FACTOR,
-                                          PACKED_PARAMETERS, OUTPUT_PARAMETERS)
+                                          PACKED_PARAMETERS, LAST_PARAMETERS)
 {
     const assignment mine = assign(OUTPUT, TILE_ROWS, TILE_COLS);
+    if (IS_DONE(mine.row * TILE_ROWS, mine.col * TILE_COLS))
+        return;
     const uint id = get_local_id(0);
     const uint x = id / PATCH_COLS % PATCH_ROWS + id / (PATCH_ROWS * GROUP_COLS) * PATCH_ROWS;
     const uint y = id % PATCH_COLS + id / (PATCH_ROWS * PATCH_COLS) * PATCH_COLS % GROUP_COLS;

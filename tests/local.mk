@@ -42,6 +42,9 @@ tests_property_LDADD = tests/libsupport.la
 tests_property_LDFLAGS = $(AS_BLAS_PROGRAM)
 tests_prototypes_LDADD = tests/libsupport.la
 tests_prototypes_LDFLAGS = $(AS_BLAS_PROGRAM)
+check_PROGRAMS += tests/modular
+tests_modular_LDADD = tests/libsupport.la
+tests_modular_LDFLAGS = $(AS_BLAS_PROGRAM)
 tests_values_LDADD = tests/libsupport.la
 tests_values_LDFLAGS = $(AS_BLAS_PROGRAM)
 
@@ -77,6 +80,7 @@ EXTRA_DIST += tests/copy.test tests/loading.test tests/loading/blas.c tests/load
 SCRIPT_TESTS = tests/netlib.test tests/property.test tests/semantics.test tests/memory.test \
 	tests/profiles.test tests/binding.test tests/invalid.test tests/settings.test tests/log.test \
 	tests/link.test tests/symbols.test tests/oracle.test
+SCRIPT_TESTS += tests/modular.test
 TESTS += $(SCRIPT_TESTS)
 EXTRA_DIST += $(SCRIPT_TESTS)
 

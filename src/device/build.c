@@ -1,4 +1,5 @@
 /* Describes programs to the server, and has it build them. */
+#include "base/arithmetic.h"
 #include "base/log.h"
 #include "device/state.h"
 
@@ -28,11 +29,21 @@ static struct build_request request_for(const char *const *files, int most_files
 struct build_request program_request(const struct kernel_code *code, enum precision precision,
                                      const struct traits *traits)
 {
-    const char *const files[] = {
-        "common.cl", kernel_family(code)->files[0], "pack.cl", "direct.cl", "sum.cl", "solve.cl"};
+    static const char *const other_files[] = {"pack.cl", "direct.cl", "sum.cl", "solve.cl", NULL};
+    static const char *const files_without_fp64[] = {"pack_bits.cl", NULL};
+    const struct family_description *const family = kernel_family(code);
+    /* The modular family's first file is its FP64 kernel. Without that, nothing needs the type. */
+    const bool lacks_fp64 = family->is_modular && !traits->arithmetic[DOUBLE].is_ieee;
+    const char *files[1 + MOST_FAMILY_FILES + COUNT_OF(other_files)] = {"common.cl"};
+    int count = 1;
+    for (const char *const *file = family->files + lacks_fp64; *file; file++)
+        files[count++] = *file;
+    for (const char *const *file = lacks_fp64 ? files_without_fp64 : other_files; *file; file++)
+        files[count++] = *file;
     struct macro macros[MOST_MODULE_MACROS];
     kernel_macros(code, precision, traits, macros);
-    return request_for(files, sizeof files / sizeof *files, macros, precision, traits);
+    const enum precision in_single = is_complex(precision) ? SINGLE_COMPLEX : SINGLE;
+    return request_for(files, count, macros, lacks_fp64 ? in_single : precision, traits);
 }
 
 static struct build_request describe(const struct device *device, const struct program *program)

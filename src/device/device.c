@@ -4,6 +4,7 @@
 #include "base/node.h"
 #include "device/state.h"
 #include "profile/choose.h"
+#include "profile/modular.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -12,29 +13,41 @@
 
 enum { MOST_FAILURES_IN_A_ROW = 3 };
 
-/* Leaves the device lacking only the precisions that its hardware lacks. */
-static void forget_failures(struct device *device)
+static bool has_arithmetic(const struct device *device, enum precision precision)
 {
-    device->failures_in_a_row = 0;
-    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
-        device->lacks[precision] =
-            !device->listed.traits.arithmetic[real_precision(precision)].is_ieee;
+    return device->listed.traits.arithmetic[real_precision(precision)].is_ieee;
 }
 
-struct device *device_create(const struct listed_device *listed, int sharers)
+/* Leaves the device lacking only the products that its hardware rules out. */
+static void forget_failures(struct device *device)
+{
+    const bool can_emulate = modular_can_replace_fp64(&device->listed.traits);
+    device->failures_in_a_row = 0;
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        device->lacks[precision] = !has_arithmetic(device, precision) && !can_emulate;
+}
+
+struct device *device_create(const struct listed_device *listed, int sharers,
+                             struct device *stands_in_for)
 {
     struct device *const device = calloc(1, sizeof *device);
     if (!device)
         return NULL;
     device->listed = *listed;
     struct profile_origin origin;
-    profile_choose(&listed->traits, &device->profile, &origin);
+    device->stands_in_for = stands_in_for;
+    if (stands_in_for)
+        stands_in_for->has_spare = true;
+    (stands_in_for ? profile_choose_own : profile_choose)(&listed->traits, &device->profile,
+                                                          &origin);
     int64_t by_default = default_budget(&listed->traits);
     if (listed->traits.shares_memory)
         by_default = smaller(by_default, node_memory_bytes() / 4);
     device->memory.full_budget = device->memory.budget =
         settings_get()->memory ? settings_get()->memory : by_default / sharers;
     forget_failures(device);
+    if (stands_in_for)
+        return device;
     log_line(LOG_DEBUG, "device %d (%s) uses the profile %s (%s) and at most %d MiB", listed->index,
              listed->traits.identity.name, origin.file, origin.layer,
              (int)(device->memory.full_budget / MIB));
@@ -56,9 +69,19 @@ const struct profile *device_profile(const struct device *device)
     return &device->profile;
 }
 
+bool device_stands_by(const struct device *device, enum precision precision)
+{
+    return device->stands_in_for && device_has_products(device->stands_in_for, precision);
+}
+
+bool device_has_products(const struct device *device, enum precision precision)
+{
+    return !device->is_dropped && !device->lacks[precision] && !device_stands_by(device, precision);
+}
+
 bool device_has_precision(const struct device *device, enum precision precision)
 {
-    return !device->is_dropped && !device->lacks[precision];
+    return device_has_products(device, precision) && has_arithmetic(device, precision);
 }
 
 bool device_is_in_use(const struct device *device)
@@ -91,7 +114,9 @@ void device_complain(struct device *device, const char *cause, const char *remed
 
 void device_count_failure(struct device *device)
 {
-    if (++device->failures_in_a_row == MOST_FAILURES_IN_A_ROW) {
+    /* A device that has never worked gives way to its spare at once. */
+    if (++device->failures_in_a_row == MOST_FAILURES_IN_A_ROW ||
+        (device->has_spare && device->jobs_done == 0)) {
         device->is_dropped = true;
         log_line(LOG_DEBUG, "device %d keeps failing and is dropped", device->listed.index);
     }

@@ -25,8 +25,14 @@ const struct profile *device_profile(const struct device *device);
 int64_t device_budget(const struct device *device);
 int64_t device_largest_matrix(const struct device *device);
 
+/* Whether it is a spare that is not needed for a precision, since the better device works. */
+bool device_stands_by(const struct device *device, enum precision precision);
+
 /* Whether it is still in use, and has the arithmetic and working kernels for a precision. */
 bool device_has_precision(const struct device *device, enum precision precision);
+
+/* Likewise for product_pack and product_multiply alone, which need no FP64 for double precision. */
+bool device_has_products(const struct device *device, enum precision precision);
 
 /* Whether it has not yet been dropped for failing too often. */
 bool device_is_in_use(const struct device *device);

@@ -88,8 +88,11 @@ static void open_devices(struct inventory *inventory)
     struct device_set *const set = &devices.set;
     for (int i = 0; i < selection.count; i++)
         if ((set->devices[set->count] =
-                 device_create(selection.devices[i], selection.ranks_per_device)))
+                 device_create(selection.devices[i], selection.ranks_per_device, NULL)))
             set->count++;
+    if (selection.spare && set->count == 1 &&
+        (set->devices[1] = device_create(selection.spare, 1, set->devices[0])))
+        set->count++;
     if (selection.count == 0) {
         snprintf(devices.problem, sizeof devices.problem, "%s",
                  *inventory->problem ? inventory->problem : "no platform lists a device");
@@ -130,7 +133,7 @@ void device_set_open_in_server(int socket, nanoseconds server_start)
     connection_adopt(socket);
     const struct device_set *const set = device_set_open();
     for (int i = 0; i < set->count; i++)
-        if (!device_traits(set->devices[i])->is_cpu)
+        if (!device_traits(set->devices[i])->is_cpu && !set->devices[i]->stands_in_for)
             device_connect(set->devices[i]);
     devices.start_seconds = seconds_since(server_start);
 }

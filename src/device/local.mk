@@ -23,6 +23,10 @@ libcore_la_SOURCES += \
     src/device/matrix.h \
     src/device/memory.c \
     src/device/memory.h \
+    src/device/modular.c \
+    src/device/modular.h \
+    src/device/modular_choice.c \
+    src/device/modular_choice.h \
     src/device/outcome.h \
     src/device/pipeline.c \
     src/device/pipeline.h \
@@ -48,9 +52,15 @@ kernel_paths += \
     kernels/dot.cl \
     kernels/element.cl \
     kernels/elementwise.cl \
+    kernels/modular_multiply.cl \
+    kernels/modular_rebuild.cl \
+    kernels/modular_split.cl \
     kernels/outer.cl \
     kernels/pack.cl \
+    kernels/pack_bits.cl \
     kernels/peak.cl \
+    kernels/residues.cl \
+    kernels/soft_double.cl \
     kernels/solve.cl \
     kernels/sum.cl \
     kernels/tensor.cl

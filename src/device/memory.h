@@ -6,7 +6,13 @@
 #include "device/dependencies.h"
 
 /* What the products of one lane keep from one to the next. */
-enum scratch_kind { SCRATCH_LEFT, SCRATCH_RIGHT, SCRATCH_PARTIAL_SUMS, SCRATCH_COUNT };
+enum scratch_kind {
+    SCRATCH_LEFT,
+    SCRATCH_RIGHT,
+    SCRATCH_PARTIAL_SUMS,
+    SCRATCH_RESIDUES,
+    SCRATCH_COUNT
+};
 
 struct memory {
     int64_t full_budget;

@@ -1,9 +1,8 @@
 #include "device/product.h"
 
 #include "base/arithmetic.h"
-
-/* Display drivers reset a device whose kernel runs for long. */
-#define LONGEST_LAUNCH_NANOSECONDS 100000000
+#include "device/modular.h"
+#include "device/modular_choice.h"
 
 static struct kernel_argument pointer_to(struct kernel_argument matrix)
 {
@@ -110,13 +109,16 @@ static void launch_multiply(struct device *device, const struct product_kernels 
     }
     const struct kernel_code *const code = &kernels->choice.code;
     const struct packed_factors *const packed = product->packed;
+    const struct kernel_argument verdicts = kernel_family(code)->is_modular
+                                                ? reads(product->verdicts)
+                                                : (struct kernel_argument){.kind = ARGUMENT_END};
     program_launch(
         device, kernels->program, &launch,
         ARGUMENTS(
             pointer_to(reads(packed->buffers[LEFT])), pointer_to(reads(packed->buffers[RIGHT])),
             int_argument(real_depth(kernels, packed->pitch)),
             int_argument(real_depth(kernels, product->first_rows[LEFT]) / kernel_tile(code, LEFT)),
-            int_argument(product->first_rows[RIGHT] / kernel_tile(code, RIGHT)), OUTPUT));
+            int_argument(product->first_rows[RIGHT] / kernel_tile(code, RIGHT)), OUTPUT, verdicts));
 #undef OUTPUT
 }
 
@@ -157,8 +159,8 @@ static void multiply_over(struct device *device, const struct product_kernels *k
                              int_argument(product->triangle), int_argument(product->diagonal)));
 }
 
-void product_multiply(struct device *device, const struct product_kernels *kernels,
-                      const struct product *product)
+void product_multiply_natively(struct device *device, const struct product_kernels *kernels,
+                               const struct product *product)
 {
     const int64_t depth_step = kernels->choice.code.depth_step;
     const int64_t end =
@@ -179,6 +181,18 @@ void product_multiply(struct device *device, const struct product_kernels *kerne
         rest.earlier = rest.output;
         rest.beta = 1;
     }
+}
+
+void product_multiply(struct device *device, const struct product_kernels *kernels,
+                      const struct product *product)
+{
+    (modular_takes(kernels, product) ? modular_multiply
+                                     : product_multiply_natively)(device, kernels, product);
+}
+
+int64_t product_scratch_bytes(const struct device *device, const struct product_kernels *kernels)
+{
+    return kernel_family(&kernels->choice.code)->is_modular ? modular_scratch_bytes(device) : 0;
 }
 
 void product_solve(struct device *device, const struct product_kernels *kernels,

@@ -5,6 +5,9 @@
 
 #include "device/programs.h"
 
+/* Display drivers reset a device whose kernel runs for long. */
+#define LONGEST_LAUNCH_NANOSECONDS 100000000
+
 /* Storing and adding up one more plane costs about as much as this many steps of k. */
 enum { LEAST_SLICE_DEPTH = 128 };
 
@@ -38,10 +41,19 @@ struct product {
     enum triangle triangle; /* of the output, outside which nothing is touched */
     int64_t diagonal;       /* the column in which the output's first row meets the diagonal */
     struct device_matrix partial_sums; /* room for splitting k; may be empty */
+    struct device_matrix verdicts; /* if not empty, limits the modular family's FP64 kernel to the
+                                      cells that failed */
 };
 
 void product_multiply(struct device *device, const struct product_kernels *kernels,
                       const struct product *product);
+
+/* The memory that product_multiply may allocate for itself. */
+int64_t product_scratch_bytes(const struct device *device, const struct product_kernels *kernels);
+
+/* As product_multiply, but always with the floating-point kernel. */
+void product_multiply_natively(struct device *device, const struct product_kernels *kernels,
+                               const struct product *product);
 
 /* For a triangle of at most `solve_rows`, whose right-hand sides are the rows of `given`:
    output = inverse(triangle) * (alpha * given - output), or without the last term. */

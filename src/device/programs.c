@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "device/elementwise.h"
+#include "device/modular_choice.h"
 #include "device/self_check.h"
 #include "device/state.h"
 
@@ -88,28 +89,40 @@ static void try_out(struct device *device, const struct product_kernels *kernels
         device_count_failure(device);
 }
 
+/* The modular family alone, with the packing that pack_bits.cl has. */
+static struct kernel_choice without_fp64(struct kernel_choice choice)
+{
+    choice.code = profile_kernel(profile_default(), DOUBLE, CLASS_LARGE)->code;
+    choice.code.family = FAMILY_MODULAR;
+    choice.code.pack_vector = choice.code.pack_items = 1;
+    choice.direct_below = 0;
+    choice.modular = MODULAR_ALWAYS;
+    return choice;
+}
+
 const struct product_kernels *programs_choose(struct device *device, enum precision precision,
                                               enum shape_class shape_class)
 {
     struct product_kernels *const chosen = &device->products[precision][shape_class];
     if (chosen->program)
         return chosen;
-    const struct kernel_choice *const choices[] = {
-        profile_kernel(&device->profile, precision, shape_class),
-        profile_kernel(profile_default(), precision, shape_class)};
-    const int count = memcmp(&choices[0]->code, &choices[1]->code, sizeof choices[0]->code) ? 2 : 1;
+    struct kernel_choice choices[] = {*profile_kernel(&device->profile, precision, shape_class),
+                                      *profile_kernel(profile_default(), precision, shape_class)};
+    if (!device->listed.traits.arithmetic[real_precision(precision)].is_ieee)
+        choices[0] = choices[1] = without_fp64(choices[0]);
+    const int count = memcmp(&choices[0].code, &choices[1].code, sizeof choices[0].code) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         const struct product_kernels kernels = {
-            find_or_add(device,
-                        &(struct program){.code = choices[i]->code, .precision = precision}),
-            *choices[i]};
-        if (!kernels.program || !device_has_precision(device, precision))
+            find_or_add(device, &(struct program){.code = choices[i].code, .precision = precision}),
+            choices[i]};
+        if (!kernels.program || !device_has_products(device, precision))
             return NULL;
         if (kernels.program->state == PROGRAM_UNTRIED)
             try_out(device, &kernels, i + 1 < count ? "trying a simpler kernel" : "using the CPU");
         if (kernels.program->state == PROGRAM_UNTRIED)
             return NULL;
         if (kernels.program->state == PROGRAM_GOOD) {
+            modular_learn_costs(device, &kernels);
             *chosen = kernels;
             return chosen;
         }
@@ -134,7 +147,7 @@ bool device_prepare_products(struct device *device, enum precision precision)
     for (enum shape_class shape_class = 0; shape_class < CLASS_COUNT; shape_class++)
         if (!programs_choose(device, precision, shape_class))
             return false;
-    return device_has_precision(device, precision);
+    return device_has_products(device, precision);
 }
 
 bool device_prepare_blas(struct device *device, enum precision precision)

@@ -5,6 +5,15 @@
 #include "device/launch.h"
 #include "protocol/channel.h"
 
+/* A product takes `fixed` seconds, and `per_work` more for each unit of its work. */
+struct product_cost {
+    double fixed, per_work;
+};
+
+struct modular_costs {
+    struct product_cost native, modular;
+};
+
 /* A module in one precision, or else the level-3 kernels for one set of parameters. */
 struct program {
     struct program *next;
@@ -16,6 +25,7 @@ struct program {
     bool is_approved;       /* by a client of the server that has it now */
     int64_t channel_serial; /* of the channel in which it has a number, or 0 */
     int64_t number;
+    struct modular_costs modular_costs; /* zeros unless they were needed and are known */
 };
 
 /* The level-3 kernels for one precision and class of shapes. */

@@ -7,11 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Cards before integrated GPUs before CPUs; within each, those with double precision first. */
+/* Mesa's old driver lists cards that a working driver lists too, and an emulator of FPGAs is slower
+   than the CPU that it runs on. */
+static bool is_last_resort(const struct traits *traits)
+{
+    return text_equals(traits->identity.platform, "Clover") || traits_are_of_emulator(traits);
+}
+
+/* GPUs before CPUs. Within each, last resorts come last, cards come before integrated GPUs, and
+   then devices with double precision come first. */
 static int kind(const struct traits *traits)
 {
-    return 4 * !traits->is_cpu + 2 * (!traits->is_cpu && !traits->shares_memory) +
-           traits->arithmetic[DOUBLE].is_ieee;
+    return 8 * !traits->is_cpu + 4 * !is_last_resort(traits) +
+           2 * (!traits->is_cpu && !traits->shares_memory) + traits->arithmetic[DOUBLE].is_ieee;
+}
+
+/* Devices of different platforms may be one card under two drivers. */
+static bool are_peers(const struct traits *a, const struct traits *b)
+{
+    return kind(a) == kind(b) && strcmp(a->identity.platform, b->identity.platform) == 0;
 }
 
 static bool is_better(const struct traits *a, const struct traits *b)
@@ -50,8 +64,8 @@ static bool add_matching(struct selection *selection, const struct inventory *in
             best = device;
     }
     for (int i = 0; i < count; i++)
-        if (wants_all || matches[i] == best ||
-            (all_of_its_kind && kind(&matches[i]->traits) == kind(&best->traits)))
+        if ((wants_all && !is_last_resort(&matches[i]->traits)) || matches[i] == best ||
+            (all_of_its_kind && are_peers(&matches[i]->traits, &best->traits)))
             add(selection, matches[i]);
     return count > 0;
 }
@@ -77,6 +91,20 @@ static struct selection candidates(const struct inventory *inventory, const char
     return selection;
 }
 
+/* A CPU does not stand in for a GPU. */
+static const struct listed_device *next_best(const struct inventory *inventory,
+                                             const struct listed_device *best)
+{
+    const struct listed_device *next = NULL;
+    for (int i = 0; i < inventory->device_count; i++) {
+        const struct listed_device *const device = &inventory->devices[i];
+        if (device != best && device->traits.is_cpu == best->traits.is_cpu &&
+            (!next || is_better(&device->traits, &next->traits)))
+            next = device;
+    }
+    return next;
+}
+
 struct selection select_devices(const struct inventory *inventory, const char *wanted,
                                 struct local_rank rank)
 {
@@ -84,9 +112,13 @@ struct selection select_devices(const struct inventory *inventory, const char *w
     struct selection mine = {.ranks_per_device = 1};
     if (all.count == 0)
         return mine;
-    mine.ranks_per_device = (int)divide_up(rank.count, all.count);
+    /* Slurm may show each rank only the GPUs that it has bound to it. */
+    const int hidden_too = all.devices[0]->traits.is_cpu || wanted ? 0 : rank.gpus;
+    mine.ranks_per_device = (int)divide_up(rank.count, larger(all.count, hidden_too));
     for (int i = rank.index % all.count; i < all.count && (wanted || mine.count == 0);
          i += rank.count)
         add(&mine, all.devices[i]);
+    if (!wanted && rank.count == 1)
+        mine.spare = next_best(inventory, mine.devices[0]);
     return mine;
 }

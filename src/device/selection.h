@@ -9,6 +9,7 @@
 struct selection {
     int count;
     const struct listed_device *devices[MOST_DEVICES];
+    const struct listed_device *spare; /* for when the default device fails; may be NULL */
     int ranks_per_device; /* how many processes of this node must fit into each one's memory */
 };
 

@@ -16,6 +16,7 @@ struct trial {
     bool solves, is_transposed, is_direct, is_split;
     /* Each sum then has one term: a number with a full mantissa, from either factor, times one. */
     bool is_wide;
+    bool is_modular; /* for the modular family's integer kernels, and not for its FP64 ones */
     struct shape shape;
 };
 
@@ -126,6 +127,7 @@ static struct device_matrix multiply(struct device *device, struct product_kerne
     const struct shape *const shape = &trial->shape;
     const struct kernel_code *const code = &kernels.choice.code;
     kernels.choice.launch_depth = trial->is_split ? 2 * shape->k + 64 : 64;
+    kernels.choice.modular = trial->is_modular ? MODULAR_ALWAYS : MODULAR_NEVER;
     kernels.choice.groups_per_unit = trial->is_split ? 32 : 0;
     const struct factor factors[SIDE_COUNT] = {
         {put(device, trial, host, shape->m, shape->k, left_value, trial->is_transposed),
@@ -188,15 +190,23 @@ static enum outcome run_trial(struct device *device, const struct product_kernel
 
 enum outcome self_check(struct device *device, const struct product_kernels *kernels)
 {
-    static const struct trial trials[] = {{.is_transposed = false},
-                                          {.is_transposed = true, .is_split = true},
-                                          {.is_wide = true},
-                                          {.is_direct = true},
-                                          {.is_direct = true, .is_wide = true},
-                                          {.solves = true},
-                                          {.solves = true, .is_wide = true}};
+    static const struct trial trials[] = {
+        {.is_transposed = false},
+        {.is_transposed = true, .is_split = true},
+        {.is_wide = true},
+        {.is_direct = true},
+        {.is_direct = true, .is_wide = true},
+        {.solves = true},
+        {.solves = true, .is_wide = true},
+        {.is_modular = true},
+        {.is_modular = true, .is_transposed = true, .is_split = true},
+        {.is_modular = true, .is_wide = true}};
+    const bool is_modular = kernel_family(&kernels->program->code)->is_modular;
+    const bool is_native =
+        device_traits(device)->arithmetic[real_precision(kernels->program->precision)].is_ieee;
     enum outcome outcome = OUTCOME_DONE;
     for (int i = 0; i < COUNT_OF(trials) && outcome == OUTCOME_DONE; i++)
-        outcome = run_trial(device, kernels, trials[i]);
+        if (trials[i].is_modular ? is_modular : is_native)
+            outcome = run_trial(device, kernels, trials[i]);
     return outcome;
 }

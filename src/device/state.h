@@ -11,6 +11,8 @@
 struct device {
     struct listed_device listed;
     struct profile profile;
+    const struct device *stands_in_for; /* of a spare: the device that is used while it works */
+    bool has_spare;
     _Atomic int64_t jobs_done;
     int failures_in_a_row;
     bool has_warned;
@@ -29,9 +31,10 @@ struct device {
     struct pipeline pipeline;
 };
 
-/* Takes the profile in force. `sharers` processes divide the default memory budget. Returns NULL if
-   memory is short. */
-struct device *device_create(const struct listed_device *listed, int sharers);
+/* Takes the profile in force. `sharers` processes divide the default memory budget. `stands_in_for`
+   is NULL except for a spare. Returns NULL if memory is short. */
+struct device *device_create(const struct listed_device *listed, int sharers,
+                             struct device *stands_in_for);
 
 /* Opens the channel unless it is open, and clears the pipeline's fault or sets it anew. */
 bool device_connect(struct device *device);

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "device/state.h"
 
+#include <float.h>
+
 /* A job starts with small chunks, so that even a short one overlaps its stages. */
 #define LEAST_CHUNK (512 * KIB)
 enum { LEAST_CHUNKS_PER_TRANSFER = 3, LEAST_CHUNKS_PER_JOB = 8 };
@@ -87,7 +89,12 @@ void device_upload(struct device *device, struct device_matrix to, struct view f
 void device_merge(struct device *device, struct view to, struct device_matrix from,
                   const struct merge_rule *rule)
 {
-    add_transfer(device, &(struct transfer){LANE_DOWN, to, from, *rule});
+    struct transfer transfer = {LANE_DOWN, to, from, *rule};
+    /* Without FP64, NaN marks what the modular family could not compute accurately. */
+    if (real_precision(from.precision) == DOUBLE &&
+        !device_traits(device)->arithmetic[DOUBLE].is_ieee && rule->screen.most == 0)
+        transfer.rule.screen.most = DBL_MAX;
+    add_transfer(device, &transfer);
 }
 
 bool device_should_stream(const struct view *output)

@@ -109,7 +109,8 @@ static uint64_t fingerprint(const struct device_set *set)
 static bool make_ready(struct device *device, int topic, struct device_rates *rates)
 {
     const enum precision precision = topic_precision(topic);
-    if (!device_traits(device)->arithmetic[real_precision(precision)].is_ieee)
+    if (!device_traits(device)->arithmetic[real_precision(precision)].is_ieee ||
+        device_stands_by(device, precision))
         return true;
     if (!device_prepare_products(device, precision))
         return false;

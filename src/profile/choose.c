@@ -88,9 +88,15 @@ void profile_choose(const struct traits *traits, struct profile *profile,
                     struct profile_origin *origin)
 {
     const char *const named = settings_get()->tuning;
+    if (!named || !take_file(named, "SHUNTBLAS_TUNING", traits, profile, origin))
+        profile_choose_own(traits, profile, origin);
+}
+
+void profile_choose_own(const struct traits *traits, struct profile *profile,
+                        struct profile_origin *origin)
+{
     char *const stored = profile_stored_path(&traits->identity);
-    const bool found = (named && take_file(named, "SHUNTBLAS_TUNING", traits, profile, origin)) ||
-                       (stored && access(stored, F_OK) == 0 &&
+    const bool found = (stored && access(stored, F_OK) == 0 &&
                         take_file(stored, "tuned by the user", traits, profile, origin)) ||
                        take_built_in(true, traits, profile, origin) ||
                        take_built_in(false, traits, profile, origin);

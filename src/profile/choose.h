@@ -15,6 +15,10 @@ struct profile_origin {
 void profile_choose(const struct traits *traits, struct profile *profile,
                     struct profile_origin *origin);
 
+/* Likewise, but without SHUNTBLAS_TUNING, which is meant for another device. */
+void profile_choose_own(const struct traits *traits, struct profile *profile,
+                        struct profile_origin *origin);
+
 /* Where the user's tuned profile for a device belongs, to be freed; NULL with no home. */
 char *profile_stored_path(const struct identity *device);
 

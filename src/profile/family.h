@@ -12,13 +12,16 @@ enum family {
     FAMILY_COUNT
 };
 
-enum { MOST_FAMILY_FILES = 1 };
+enum { MOST_FAMILY_FILES = 6 };
 
 /* The keys of a profile that only some families read. */
 enum { USES_VECTOR_ROWS = 1, USES_VECTOR_COLS = 2, USES_LOCAL_BUFFERS = 4 };
 
 /* Sizes in a seed that depend on the device or the precision. */
 enum { ONE_VECTOR = -1, TWO_VECTORS = -2, ONE_PIXEL = -3 };
+
+/* The turn of a family that the tuner tries only if it is named. */
+enum { ON_REQUEST = FAMILY_COUNT };
 
 /* Where the tuner starts. A GPU wants many work-items with square blocks of sums. A CPU runs the
    work-items of a group one after another, and wants each to fill its vector registers. */
@@ -38,6 +41,7 @@ struct family_description {
     bool packs_doubles;       /* single precision too is packed and summed in double */
     bool right_in_image;      /* the packed right factor is an image */
     bool vectors_run_along_k; /* and not down the rows of a tile */
+    bool is_modular;          /* it makes double precision from integer products: see modular.h */
     struct family_seed for_gpus, for_cpus;
 };
 

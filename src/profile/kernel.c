@@ -1,6 +1,7 @@
 #include "profile/kernel.h"
 
 #include "base/arithmetic.h"
+#include "profile/modular.h"
 
 #include <stddef.h>
 
@@ -95,6 +96,13 @@ static const char *family_problem(const struct kernel_code *code, enum precision
     const int64_t sums = code->item_rows * code->item_cols;
     if (traits->identity.compute_capability < family->least_capability)
         return "the tensor family needs an NVIDIA device of compute capability 8.0 or more";
+    if (family->is_modular && real_precision(precision) != DOUBLE)
+        return "the modular family is only for double precision";
+    if (family->is_modular &&
+        larger(kernel_tile(code, LEFT), kernel_tile(code, RIGHT)) > MODULAR_CELL)
+        return "the modular family needs tiles of at most 128";
+    if (family->is_modular && modular_group(traits) > traits->largest_group)
+        return "the modular family needs work-groups of 128";
     if (family->fragment.rows)
         return fragment_problem(code);
     if (sums * kernel_slab_depth(code) > MOST_SUMS_PER_ITEM)

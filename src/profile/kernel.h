@@ -28,6 +28,9 @@ struct kernel_code {
     int64_t solve_rows, solve_cols;
 };
 
+/* When the modular family multiplies with integers. */
+enum modular_use { MODULAR_ALWAYS, MODULAR_IF_FASTER, MODULAR_NEVER };
+
 struct kernel_choice {
     struct kernel_code code;
     int64_t direct_below;        /* calls of under N^3 multiply-adds skip packing */
@@ -36,6 +39,7 @@ struct kernel_choice {
     int64_t head_start_quarters; /* of k, multiplied in slices before the first strip */
     int64_t panels;              /* how many panels each operand is cut into, */
     int64_t panel_least_kib, panel_most_mib; /* as far as these bounds allow */
+    int64_t modular;
 };
 
 /* Whether k is so much longer than the output's sides that the download is too short to overlap. */

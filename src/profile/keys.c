@@ -13,6 +13,7 @@ enum { LARGEST_RATE = 1000000000 };
 
 static const char *const no_yes[] = {"no", "yes", NULL};
 static const char *const auto_no_yes[] = {"auto", "no", "yes", NULL};
+static const char *const modular_uses[] = {"always", "if_faster", "never", NULL};
 static const char *const methods[] = {"auto", "pinned", "mapped", NULL};
 
 const char *const real_precision_names[REAL_PRECISION_COUNT + 1] = {"single", "double", NULL};
@@ -42,6 +43,7 @@ const struct key kernel_keys[] = {
     {KERNEL(panels), KEY_NUMBER, 1, 64, NULL},
     {KERNEL(panel_least_kib), KEY_POWER_OF_TWO, 16, 65536, NULL},
     {KERNEL(panel_most_mib), KEY_POWER_OF_TWO, 1, 4096, NULL},
+    {KERNEL(modular), KEY_WORD, 0, 0, modular_uses},
     {0},
 };
 

@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
     src/profile/keys.h \
     src/profile/macros.c \
     src/profile/macros.h \
+    src/profile/modular.h \
     src/profile/profile.h \
     src/profile/read.c \
     src/profile/traits.h \

@@ -2,6 +2,8 @@
 #ifndef SHUNTBLAS_PROFILE_TRAITS_H
 #define SHUNTBLAS_PROFILE_TRAITS_H
 
+#include "base/text.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -30,5 +32,11 @@ struct traits {
     int64_t largest_group;
     int64_t image_width, image_height; /* 0 without images */
 };
+
+/* Intel's runtime for CPUs also offers an emulated FPGA, which calls itself an accelerator. */
+static inline bool traits_are_of_emulator(const struct traits *traits)
+{
+    return text_contains(traits->identity.platform, "FPGA Emulation");
+}
 
 #endif

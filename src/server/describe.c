@@ -62,7 +62,8 @@ bool describe_device(cl_device_id id, const char *platform, struct traits *trait
         identity->compute_capability =
             10 * number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
             number_of(&inquiry, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
-    traits->is_cpu = number_of(&inquiry, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+    traits->is_cpu =
+        number_of(&inquiry, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU || traits_are_of_emulator(traits);
     traits->shares_memory = number_of(&inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY);
     traits->divides_exactly =
         number_of(&inquiry, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

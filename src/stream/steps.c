@@ -15,7 +15,7 @@ bool stream_job_prepare(struct stream_job *job, struct device *device, const str
                         struct limits *limits)
 {
     job->device = device;
-    job->kernels = device_has_precision(device, shape->precision)
+    job->kernels = device_has_products(device, shape->precision)
                        ? programs_choose(device, shape->precision, shape_classify(shape))
                        : NULL;
     if (!job->kernels)
@@ -24,13 +24,14 @@ bool stream_job_prepare(struct stream_job *job, struct device *device, const str
     /* Each buffer is rounded up to whole elements, and an image to whole rows. */
     const int64_t rounding =
         SLOT_COUNT * element_bytes(DOUBLE_COMPLEX) + (has_image ? IMAGE_ROW_BYTES : 0);
-    *limits = (struct limits){.kernel = job->kernels->choice,
-                              .compute_units = device_traits(device)->identity.compute_units,
-                              .operations_per_byte = profile_operations_per_byte(
-                                  device_profile(device), shape->precision),
-                              .budget = memory_limit(device) - rounding,
-                              .largest_buffer = memory_largest_buffer(device, false),
-                              .largest_packed_right = memory_largest_buffer(device, has_image)};
+    *limits = (struct limits){
+        .kernel = job->kernels->choice,
+        .compute_units = device_traits(device)->identity.compute_units,
+        .operations_per_byte =
+            profile_operations_per_byte(device_profile(device), shape->precision),
+        .budget = memory_limit(device) - rounding - product_scratch_bytes(device, job->kernels),
+        .largest_buffer = memory_largest_buffer(device, false),
+        .largest_packed_right = memory_largest_buffer(device, has_image)};
     return true;
 }
 

@@ -32,7 +32,7 @@ struct rescue {
 
 bool stream_takes(const struct device *device, const struct call *call)
 {
-    return device_has_precision(device, call->precision) &&
+    return device_has_products(device, call->precision) &&
            screen_admits(call, stream_flushes_subnormals(device, call->precision));
 }
 

@@ -7,6 +7,7 @@
 #include "device/selection.h"
 #include "profile/choose.h"
 #include "profile/keys.h"
+#include "profile/modular.h"
 #include "tool/machine.h"
 #include "tool/values.h"
 
@@ -64,6 +65,9 @@ static void print_precision(const struct traits *traits, const struct profile *p
         field(real_precision_names[precision], "%s family, tiles of %" PRId64 " x %" PRId64 "%s",
               family_names[code->family], kernel_tile(code, LEFT), kernel_tile(code, RIGHT),
               arithmetic->has_subnormals ? "" : "; the device flushes subnormals");
+    else if (precision == DOUBLE && modular_can_replace_fp64(traits))
+        field(real_precision_names[precision],
+              "modular family, for products in gpu mode: the device lacks FP64");
     else
         field(real_precision_names[precision], "left to the CPU: the device lacks it");
 }
@@ -81,9 +85,10 @@ static void print_device(const struct listed_device *device, const struct select
     printf("\nDevice %d: %s\n", device->index, traits->identity.name);
     field("type", "%s", traits->is_cpu ? "CPU" : "GPU");
     field("used", "%s",
-          !is_chosen       ? "no; SHUNTBLAS_DEVICE can choose it"
-          : traits->is_cpu ? "in gpu mode only"
-                           : "in auto and gpu mode");
+          selection->spare == device ? "only if the chosen device fails"
+          : !is_chosen               ? "no; SHUNTBLAS_DEVICE can choose it"
+          : traits->is_cpu           ? "in gpu mode only"
+                                     : "in auto and gpu mode");
     field("platform", "%s", traits->identity.platform);
     field("vendor", "%s", traits->identity.vendor);
     field("driver", "%s", traits->driver);

@@ -14,9 +14,10 @@ tests_unit_prefault_LDADD = $(unit_libraries)
 tests_unit_recorded_LDADD = $(unit_libraries)
 tests_unit_start_up_LDADD = $(unit_libraries)
 
-unit_tests += tests/unit/built_in tests/unit/node tests/unit/screen
+unit_tests += tests/unit/built_in tests/unit/node tests/unit/screen tests/unit/selection
 tests_unit_built_in_LDADD = $(unit_libraries)
 tests_unit_node_LDADD = $(unit_libraries)
+tests_unit_selection_LDADD = $(unit_libraries)
 tests_unit_screen_LDADD = $(unit_libraries)
 
 unit_tests += tests/unit/lapack_workload

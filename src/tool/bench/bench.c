@@ -92,8 +92,9 @@ static void print_subjects(const struct shape *shape, const struct cpu_library *
     const struct device_set *const set = device_set_open();
     for (int i = 0; i < set->count; i++) {
         const struct traits *const traits = device_traits(set->devices[i]);
-        printf("GPU: %s%s\n", traits->identity.name,
-               traits->is_cpu ? " (a CPU, which auto mode never uses)" : "");
+        if (!device_stands_by(set->devices[i], shape->precision))
+            printf("GPU: %s%s\n", traits->identity.name,
+                   traits->is_cpu ? " (a CPU, which auto mode never uses)" : "");
     }
     putchar('\n');
 }

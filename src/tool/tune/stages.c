@@ -94,7 +94,8 @@ static int list_seeds(const struct session *session, enum precision precision,
              family_is_wanted(session, other.kernel.code.family) &&
              !kernel_problem(&seeds[count].kernel.code, precision, traits);
 
-    for (int turn = 1; turn <= FAMILY_COUNT; turn++) {
+    const bool wants_all = session->aims.families == ~0U;
+    for (int turn = 1; turn <= ON_REQUEST - wants_all; turn++) {
         for (enum family family = 0; family < FAMILY_COUNT; family++) {
             if (candidate_seed_of(family, traits)->turn != turn ||
                 !family_is_wanted(session, family))
@@ -143,7 +144,9 @@ void tune_multiply(struct session *session, enum precision precision, enum shape
     climb_begin(&climb, &alone, &seeds[first]);
     for (int i = first + 1; i < seed_count; i++)
         climb_offer(&climb, &seeds[i]);
-    climb_by(&climb, multiply_moves);
+    /* The keys of the modular family shape only its fallback, which these calls do not use. */
+    if (!kernel_family(&climb.holder.kernel.code)->is_modular)
+        climb_by(&climb, multiply_moves);
 
     const struct contest whole = contest_in(session, precision, shape_class, MEASURE_CALL);
     struct setup finalists[FINALIST_COUNT];

@@ -33,7 +33,8 @@ static const struct command_option options[] = {
                        "write the winner, new or old, to FILE, and store nothing"},
     [OPTION_SHAPE] = {"shape", "MxNxK", "tune the class of this gemm, on this gemm alone"},
     [OPTION_PRECISION] = {"precision", "LIST", "only these of: single, double"},
-    [OPTION_FAMILY] = {"family", "LIST", "only these of: local, register, image, dot, tensor"},
+    [OPTION_FAMILY] = {"family", "LIST",
+                       "only these of: local, register, image, dot, tensor, modular"},
     [OPTION_ONLY] =
         {"only", "LIST",
          "only these of: multiply, pack, solve, direct, tiles, transfer, panels, switch"},
@@ -63,10 +64,14 @@ static void refuse_empty_aims(const struct session *session)
     if (!session_tunes_precision(session, SINGLE) && !session_tunes_precision(session, DOUBLE))
         quit(EXIT_FAILURE, "%s lacks that precision", traits->identity.name);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct kernel_code code = profile_kernel(profile_default(), SINGLE, CLASS_LARGE)->code;
-        if (session->aims.families >> family & 1 &&
-            candidate_seed(family, SINGLE, traits, 1, &code))
-            return;
+        for (enum precision precision = SINGLE; precision <= DOUBLE; precision++) {
+            struct kernel_code code =
+                profile_kernel(profile_default(), precision, CLASS_LARGE)->code;
+            if (session->aims.families >> family & 1 &&
+                session_tunes_precision(session, precision) &&
+                candidate_seed(family, precision, traits, 1, &code))
+                return;
+        }
     }
     quit(EXIT_FAILURE, "%s cannot run that family of kernels", traits->identity.name);
 }
