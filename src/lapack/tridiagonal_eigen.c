@@ -31,24 +31,24 @@ static void define(const struct device *device, enum precision precision,
    halves mirror each other, so merging them deflates. */
 static enum outcome check(struct device *device, enum precision precision)
 {
-    enum { ORDER = 74 };
-    double host[ORDER][2];
-    const struct view results = view_of_array(host, precision, ORDER, 2);
+    const int64_t n = group_size(device) + 2;
+    double host[LARGEST_GROUP + 2][2];
+    const struct view results = view_of_array(host, precision, n, 2);
     device_begin(device);
-    const struct device_matrix both = device_allocate(device, precision, ORDER, 2);
-    const struct device_matrix ones = device_allocate(device, precision, ORDER - 1, 1);
+    const struct device_matrix both = device_allocate(device, precision, n, 2);
+    const struct device_matrix ones = device_allocate(device, precision, n - 1, 1);
     device_fill(device, 0, 0, both);
     device_fill(device, 1, 1, ones);
-    tridiagonal_eigenvectors(device, device_columns(both, 0, 1), ones, ORDER - 1,
+    tridiagonal_eigenvectors(device, device_columns(both, 0, 1), ones, n - 1,
                              device_columns(both, 1, 1));
     device_download(device, results, both);
     enum outcome outcome = device_end(device);
-    for (int64_t i = 0; i < ORDER && outcome == OUTCOME_DONE; i++) {
-        const double angle = M_PI * (double)(i + 1) / (ORDER + 1);
+    for (int64_t i = 0; i < n && outcome == OUTCOME_DONE; i++) {
+        const double angle = M_PI * (double)(i + 1) / (double)(n + 1);
         const double value = scalar_load(precision, view_address(&results, i, 0)).real;
         const double entry = scalar_load(precision, view_address(&results, i, 1)).real;
         if (!(fabs(value + 2 * cos(angle)) < 1e-4 &&
-              fabs(fabs(entry) - sqrt(2.0 / (ORDER + 1)) * sin(angle)) < 1e-3))
+              fabs(fabs(entry) - sqrt(2.0 / (double)(n + 1)) * sin(angle)) < 1e-3))
             outcome = OUTCOME_DECLINED;
     }
     return outcome;

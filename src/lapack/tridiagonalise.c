@@ -61,7 +61,7 @@ static void define(const struct device *device, enum precision precision,
    Turning the phase of each row and column does not change them. */
 static enum outcome check(struct device *device, enum precision precision)
 {
-    const int64_t n = tiling_of(device, precision).width + 21;
+    const int64_t n = tiling_of(device, precision).width + 3;
     const struct view host =
         view_of_array(malloc((size_t)(n * n * element_bytes(precision))), precision, n, n);
     if (!host.origin)

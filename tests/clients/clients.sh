@@ -25,3 +25,14 @@ same_on_device() {
         forced SHUNTBLAS_LOG=summary SHUNTBLAS_LOG_FILE="$log" "$@" >"$scratch/actual" &&
         same_numbers "$scratch/expected" "$scratch/actual" && device_ran "$log" "${routines[@]}"
 }
+
+# python_client NAME PYTHON MODULE ROUTINE...: runs the Python script that is named as the test is,
+# with the small blocks of lapack/lapack.sh.
+python_client() {
+    local folder
+    folder=$("$2" -c "import importlib.util as u; print(u.find_spec('$3').origin)" 2>/dev/null)
+    check_if_present "${folder:-$3}" "$1 $3" \
+        same_on_device "${*:4}" "$(small_blocks)" "$2" "${0%.test}.py" "$3"
+}
+
+pip_python=${TEST_PIP_PYTHON:-python3}

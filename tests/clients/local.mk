@@ -1,6 +1,8 @@
 # Tests with real programs, which need large packages: .ci/prepare lists them.
 CLIENT_TESTS = tests/clients/lapack.test tests/clients/mpi.test tests/clients/languages.test
 CLIENT_TESTS += tests/clients/solvers.test
+CLIENT_TESTS += tests/clients/eigen.test
+EXTRA_DIST += tests/clients/eigen.py tests/clients/eigen.R tests/clients/eigen.m
 CLIENT_TESTS += bench/python.test
 EXTRA_DIST += $(CLIENT_TESTS) tests/clients/numpy_products.py tests/clients/scipy_products.py \
 	tests/clients/products.R tests/clients/products.m tests/clients/products.f90 \
