@@ -4,7 +4,8 @@
    SOLVE_COLS  right-hand sides that each work-group solves together
 
    The right-hand sides are the rows of `given`, or its columns if it is transposed. `output` is
-   laid out likewise, and may be the same matrix. */
+   laid out likewise, and may be the same matrix. Unless `most` is 0, a solution with a magnitude
+   above it, or one that is not zero and below `least`, sets `alarm` to NaN. */
 
 /* Rows that are solved between one pair of barriers. More would take long to compile. */
 #define LONGEST_STRIDE (COMPLEX ? 4 : 8)
@@ -26,8 +27,23 @@ void read_factors(SOURCE_PARAMETERS(triangle), int is_lower, int row, int now,
             source_element(SOURCE(triangle), row, turn_of(now + i, triangle_rows, is_lower));
 }
 
-/* One right-hand side of one stride. */
-void substitute(local element corner[STRIDE][STRIDE], int is_unit,
+#if COMPLEX
+#define RECIPROCAL(divisor) (divisor)
+#define QUOTIENT(value, divisor, reciprocal) divided(value, divisor)
+#else
+/* Divisions that wait for each other would take most of the kernel's time. A product with the
+   reciprocal, corrected once by its exact residual, is as accurate. */
+#define RECIPROCAL(divisor) (1 / (divisor))
+#define QUOTIENT corrected_quotient
+real corrected_quotient(real value, real divisor, real reciprocal)
+{
+    const real estimate = value * reciprocal;
+    return fma(fma(-estimate, divisor, value), reciprocal, estimate);
+}
+#endif
+
+/* One right-hand side of one stride. The corner's last column holds the diagonal's reciprocals. */
+void substitute(local element corner[STRIDE][STRIDE + 1], int is_unit,
                 local element given[STRIDE][SOLVE_COLS], local element solved[STRIDE][SOLVE_COLS],
                 int col)
 {
@@ -38,8 +54,16 @@ void substitute(local element corner[STRIDE][STRIDE], int is_unit,
         UNROLL
         for (int earlier = 0; earlier < i; earlier++)
             value -= times(corner[i][earlier], values[earlier]);
-        solved[i][col] = values[i] = is_unit ? value : divided(value, corner[i][i]);
+        values[i] = is_unit ? value : QUOTIENT(value, corner[i][i], corner[i][STRIDE]);
     }
+    UNROLL
+    for (int i = 0; i < STRIDE; i++)
+        solved[i][col] = values[i];
+}
+
+bool is_in_range(real value, real least, real most)
+{
+    return fabs(value) <= most && (fabs(value) >= least || value == 0);
 }
 
 #define ENTRY(matrix, j)                                                                           \
@@ -47,9 +71,10 @@ void substitute(local element corner[STRIDE][STRIDE], int is_unit,
 
 kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const element, given),
                                        MATRIX(element, output), int sides, int is_transposed,
-                                       int subtracts_output, real2 alpha, int is_lower, int is_unit)
+                                       int subtracts_output, real2 alpha, int is_lower, int is_unit,
+                                       MATRIX(real, alarm), real least, real most)
 {
-    local element corner[STRIDE][STRIDE];
+    local element corner[STRIDE][STRIDE + 1];
     local element unsolved[STRIDE][SOLVE_COLS];
     local element solved[STRIDE][SOLVE_COLS];
     const int order = triangle_rows;
@@ -66,14 +91,24 @@ kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const
             rest[j] -= ENTRY(output, j);
     }
 
-    element factors[STRIDE];
-    read_factors(SOURCE(triangle), is_lower, row, 0, factors);
+    const element reciprocal = RECIPROCAL(
+        row < order && !is_unit ? source_element(SOURCE(triangle), row, row) : from_real(1));
+    element coming[STRIDE];
+    read_factors(SOURCE(triangle), is_lower, row, 0, coming);
     for (int now = 0; now < order; now += STRIDE) {
         const int place = turn - now;
+        element factors[STRIDE];
+        UNROLL
+        for (int i = 0; i < STRIDE; i++)
+            factors[i] = coming[i];
+        /* The next stride's factors are on their way while this one is solved. */
+        if (place >= STRIDE)
+            read_factors(SOURCE(triangle), is_lower, row, now + STRIDE, coming);
         if (place >= 0 && place < STRIDE) {
             UNROLL
             for (int i = 0; i < STRIDE; i++)
                 corner[place][i] = factors[i];
+            corner[place][STRIDE] = reciprocal;
             UNROLL
             for (int j = 0; j < SOLVE_COLS; j++)
                 unsolved[place][j] = rest[j];
@@ -89,7 +124,6 @@ kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const
                 for (int j = 0; j < SOLVE_COLS; j++)
                     rest[j] -= times(factors[i], solved[i][j]);
             }
-            read_factors(SOURCE(triangle), is_lower, row, now + STRIDE, factors);
         } else if (place >= 0) {
             UNROLL
             for (int j = 0; j < SOLVE_COLS; j++)
@@ -97,8 +131,17 @@ kernel GROUP_OF(SOLVE_ROWS) void solve(SOURCE_PARAMETERS(triangle), MATRIX(const
         }
     }
 
+    bool is_unusual = false;
     UNROLL
-    for (int j = 0; j < SOLVE_COLS; j++)
-        if (j < count)
+    for (int j = 0; j < SOLVE_COLS; j++) {
+        if (j < count) {
             ENTRY(output, j) = rest[j];
+            is_unusual |= !is_in_range(real_part(rest[j]), least, most);
+#if COMPLEX
+            is_unusual |= !is_in_range(rest[j].y, least, most);
+#endif
+        }
+    }
+    if (is_unusual && most != 0)
+        AT(alarm, 0, 0) = NAN;
 }

@@ -8,8 +8,13 @@
 /* Returns NULL if the job has stopped. */
 static const struct product_kernels *kernels_for(struct device *device, const struct shape *shape)
 {
-    const struct product_kernels *const kernels =
-        &device->products[shape->precision][shape_classify(shape)];
+    /* The thin class is tuned for calls that wait for the link. With the data already here, packing
+       pays from a much narrower shape. */
+    enum { PACKS_ABOVE = 32 };
+    enum shape_class shape_class = shape_classify(shape);
+    if (shape_class == CLASS_THIN && smaller(shape->m, shape->n) > PACKS_ABOVE)
+        shape_class = CLASS_SMALL;
+    const struct product_kernels *const kernels = &device->products[shape->precision][shape_class];
     if (!kernels->program)
         fault_note(&device->pipeline.fault, FAULT_OTHER, "a product's kernels were not prepared");
     return device_is_going(device) ? kernels : NULL;

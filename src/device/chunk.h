@@ -10,7 +10,7 @@ enum chunk_work { CHUNK_WAITING, CHUNK_STAGING, CHUNK_SCREENING, CHUNK_MERGING }
 
 struct chunk {
     struct batch batch;     /* first, so that a slice can find its chunk */
-    struct view view;       /* of the program's memory */
+    struct view view;       /* of the program's memory; with no origin, it is only screened */
     char *slot;             /* which holds that densely */
     struct merge_rule rule; /* an upload has only a screen and `streaming` */
     int64_t columns;        /* that are complete once it is merged */

@@ -97,13 +97,13 @@ static bool start_merge(struct pipeline *pipeline, struct operation *arrived)
         chunk_start(chunk, CHUNK_SCREENING);
         return true;
     }
-    const struct range addresses = {
-        (intptr_t)view_address(view, view->rows.begin, view->cols.begin),
-        (intptr_t)view_address(view, view->rows.end, view->cols.end - 1)};
-    if (!batch_done(&chunk->batch) || prefault_is_ahead_in(&pipeline->prefault, addresses))
+    if (!batch_done(&chunk->batch) ||
+        (view->origin && prefault_is_ahead_of(&pipeline->prefault, view)))
         return false;
-    if (!is_refused(pipeline, arrived)) {
-        pipeline->lanes[LANE_DOWN].copying++;
+    if (is_refused(pipeline, arrived))
+        return true;
+    pipeline->lanes[LANE_DOWN].copying++;
+    if (view->origin) {
         pipeline->merged_columns += chunk->columns;
         chunk_start(chunk, CHUNK_MERGING);
     }

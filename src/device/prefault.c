@@ -20,6 +20,12 @@ static struct range written_in(const struct view *out, int64_t col)
     return addresses_of(out, view_stored_rows(out, col), col);
 }
 
+static struct range extent_of(const struct view *view)
+{
+    return (struct range){addresses_of(view, view->rows, view->cols.begin).begin,
+                          addresses_of(view, view->rows, view->cols.end - 1).end};
+}
+
 void prefault_begin(struct prefault *prefault, const struct view *out)
 {
     prefault->rest = (struct range){0, 0};
@@ -31,9 +37,7 @@ void prefault_begin(struct prefault *prefault, const struct view *out)
     if (is_present & 1)
         return;
     prefault->out = *out;
-    prefault->whole = prefault->rest =
-        (struct range){addresses_of(out, out->rows, out->cols.begin).begin,
-                       addresses_of(out, out->rows, out->cols.end - 1).end};
+    prefault->whole = prefault->rest = extent_of(out);
 }
 
 /* Changes no byte. Where it fails, as before Linux 5.14, the merge takes the faults after all. */
@@ -88,8 +92,9 @@ struct batch *prefault_next(struct prefault *prefault, bool is_staging)
     return NULL;
 }
 
-bool prefault_is_ahead_in(const struct prefault *prefault, struct range addresses)
+bool prefault_is_ahead_of(const struct prefault *prefault, const struct view *part)
 {
+    const struct range addresses = extent_of(part);
     int64_t reach = range_length(prefault->rest) > 0 ? prefault->rest.begin : INT64_MAX;
     for (int i = 0; i < MOST_SPANS; i++)
         if (!batch_done(&prefault->spans[i].batch))

@@ -25,9 +25,9 @@ void prefault_begin(struct prefault *prefault, const struct view *out);
 /* The next batch for the pool, if one is due. While staging, some threads are left to that. */
 struct batch *prefault_next(struct prefault *prefault, bool is_staging);
 
-/* Whether pages at or below these addresses of the output are still to be made. A merge there would
+/* Whether pages up to the end of this part of the output are still to be made. A merge there would
    compete for the same page tables. */
-bool prefault_is_ahead_in(const struct prefault *prefault, struct range addresses);
+bool prefault_is_ahead_of(const struct prefault *prefault, const struct view *part);
 
 void prefault_await(const struct prefault *prefault);
 

@@ -200,13 +200,16 @@ void product_solve(struct device *device, const struct product_kernels *kernels,
 {
     const struct kernel_code *const code = &kernels->choice.code;
     const struct device_matrix given = solve->given;
+    const struct device_matrix alarm =
+        solve->screen.most > 0 ? solve->alarm : device_columns(solve->output, 0, 0);
     const struct kernel_launch launch = {.kernel = "solve",
                                          .groups = {divide_up(given.rows, code->solve_cols), 1},
                                          .group = {code->solve_rows, 1}};
-    program_launch(device, kernels->program, &launch,
-                   ARGUMENTS(SOURCE(solve->triangle, SCALAR_ONE), reads(given),
-                             writes(solve->output), int_argument(given.rows),
-                             int_argument(given.transposed), int_argument(solve->subtracts_output),
-                             pair_argument(solve->alpha), int_argument(solve->is_lower),
-                             int_argument(solve->is_unit)));
+    program_launch(
+        device, kernels->program, &launch,
+        ARGUMENTS(SOURCE(solve->triangle, SCALAR_ONE), reads(given), writes(solve->output),
+                  int_argument(given.rows), int_argument(given.transposed),
+                  int_argument(solve->subtracts_output), pair_argument(solve->alpha),
+                  int_argument(solve->is_lower), int_argument(solve->is_unit), writes(alarm),
+                  real_argument(solve->screen.least), real_argument(solve->screen.most)));
 }

@@ -4,6 +4,7 @@
 #define SHUNTBLAS_DEVICE_PRODUCT_H
 
 #include "device/programs.h"
+#include "matrix/screen.h"
 
 /* Display drivers reset a device whose kernel runs for long. */
 #define LONGEST_LAUNCH_NANOSECONDS 100000000
@@ -62,6 +63,9 @@ struct block_solve {
     struct device_matrix output; /* laid out like `given`, which it may be */
     struct scalar alpha;
     bool subtracts_output, is_lower, is_unit;
+    /* Unless the screen is zeroed, a solution that it catches sets this real to NaN. */
+    struct screen screen;
+    struct device_matrix alarm;
 };
 
 void product_solve(struct device *device, const struct product_kernels *kernels,

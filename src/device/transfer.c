@@ -108,6 +108,12 @@ void device_download(struct device *device, struct view to, struct device_matrix
                  &(struct merge_rule){.alpha = SCALAR_ONE, .streaming = device_should_stream(&to)});
 }
 
+void device_require_finite(struct device *device, struct device_matrix matrix)
+{
+    device_merge(device, view_of_array(NULL, matrix.precision, matrix.rows, matrix.cols), matrix,
+                 &(struct merge_rule){.screen.most = DBL_MAX});
+}
+
 bool device_read(struct device *device, void *to, struct device_matrix from)
 {
     device_download(device, view_of_array(to, from.precision, from.rows, from.cols), from);

@@ -31,6 +31,9 @@ bool device_should_stream(const struct view *output);
 /* A merge that copies every bit. */
 void device_download(struct device *device, struct view to, struct device_matrix from);
 
+/* Declines the job, before any later download is merged, if a small matrix holds Inf or NaN. */
+void device_require_finite(struct device *device, struct device_matrix matrix);
+
 /* Downloads a small matrix into dense memory, and waits for that alone: later kernels may still be
    running. Returns whether it arrived. */
 bool device_read(struct device *device, void *to, struct device_matrix from);

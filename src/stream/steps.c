@@ -22,8 +22,8 @@ bool stream_job_prepare(struct stream_job *job, struct device *device, const str
         return false;
     const bool has_image = kernel_family(&job->kernels->choice.code)->right_in_image;
     /* Each buffer is rounded up to whole elements, and an image to whole rows. */
-    const int64_t rounding =
-        SLOT_COUNT * element_bytes(DOUBLE_COMPLEX) + (has_image ? IMAGE_ROW_BYTES : 0);
+    const int64_t rounding = (SLOT_COUNT + OUTPUT_SLOTS) * element_bytes(DOUBLE_COMPLEX) +
+                             (has_image ? IMAGE_ROW_BYTES : 0);
     *limits = (struct limits){
         .kernel = job->kernels->choice,
         .compute_units = device_traits(device)->identity.compute_units,
@@ -55,6 +55,16 @@ void stream_job_begin(struct stream_job *job)
                                ? memory_allocate_bytes(job->device, plan->bytes[slot],
                                                        has_image && slot == PACKED_RIGHT)
                                : (struct device_matrix){0};
+    if (plan->call.routine == TRSM) {
+        job->alarms =
+            device_allocate(job->device, real_precision(plan->call.precision), OUTPUT_SLOTS, 1);
+        device_write(job->device, job->alarms, (const double[OUTPUT_SLOTS]){0});
+    }
+}
+
+static struct device_matrix alarm_of(const struct stream_job *job, enum slot output)
+{
+    return device_rows(job->alarms, output - FIRST_OUTPUT, 1);
 }
 
 /* A dense matrix at the start of a slot. */
@@ -111,7 +121,8 @@ static void queue_multiply(const struct stream_job *job, const struct multiply_s
                           .partial_sums = job->slots[PARTIAL_SUMS]});
 }
 
-static void queue_solve(const struct stream_job *job, const struct solve_step *step)
+static void queue_solve(const struct stream_job *job, const struct solve_step *step,
+                        struct screen screen)
 {
     const struct view *const triangle = &job->plan.call.factor[step->side];
     const struct device_matrix given = factor_of(job, &step->right_hand_sides).matrix;
@@ -124,7 +135,9 @@ static void queue_solve(const struct stream_job *job, const struct solve_step *s
                                         .alpha = job->plan.call.alpha,
                                         .subtracts_output = !step->output_is_zero,
                                         .is_lower = triangle->stored == LOWER,
-                                        .is_unit = triangle->structure == UNIT_TRIANGULAR});
+                                        .is_unit = triangle->structure == UNIT_TRIANGULAR,
+                                        .screen = screen,
+                                        .alarm = alarm_of(job, step->output)});
 }
 
 static struct device_matrix slot_for(const struct stream_job *job, enum slot slot,
@@ -133,18 +146,18 @@ static struct device_matrix slot_for(const struct stream_job *job, enum slot slo
     return in_slot(job, slot, range_length(view->rows), range_length(view->cols));
 }
 
-static void queue_download(const struct stream_job *job, const struct download_step *step,
-                           struct screen screen)
+static void queue_download(const struct stream_job *job, const struct download_step *step)
 {
     const struct call *const call = &job->plan.call;
     const int64_t index = batch_products(call, &step->region).begin;
     const struct call product = batch_product(call, index);
     const struct region region = batch_region_in(call, step->region, index);
     const struct view block = call_block(&product, &region);
+    if (call->routine == TRSM)
+        device_require_finite(job->device, alarm_of(job, step->slot));
     device_merge(job->device, block, slot_for(job, step->slot, &block),
                  &(struct merge_rule){.alpha = step->alpha,
                                       .beta = call->beta,
-                                      .screen = screen,
                                       .last_column_first = step->last_column_first,
                                       .streaming = job->streams_output});
 }
@@ -167,10 +180,10 @@ static bool queue_step(void *context, const struct step *step)
         queue_multiply(job, &step->multiply);
         break;
     case STEP_SOLVE:
-        queue_solve(job, &step->solve);
+        queue_solve(job, &step->solve, queueing->result_screen);
         break;
     default:
-        queue_download(job, &step->download, queueing->result_screen);
+        queue_download(job, &step->download);
     }
     return device_is_going(job->device);
 }

@@ -14,6 +14,7 @@ struct stream_job {
     struct plan plan;
     struct device_matrix slots[SLOT_COUNT];
     bool streams_output;
+    struct device_matrix alarms; /* of trsm, one for each output slot: see struct block_solve */
 };
 
 static inline bool stream_flushes_subnormals(const struct device *device, enum precision precision)

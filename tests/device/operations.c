@@ -122,7 +122,7 @@ static bool multiplies(int round)
         for (int64_t row = 0; row < m; row++)
             if (is_in(triangle, row, col))
                 *entry(&c, row, col) = alpha * dot(&a, &b, row, col) + beta * *entry(&c, row, col);
-    return is_as_expected(&a) & is_as_expected(&b) & is_as_expected(&c);
+    return is_as_expected(&a) + is_as_expected(&b) + is_as_expected(&c) == 3;
 }
 
 /* The device is given a product, with other numbers outside the triangle, and must undo it. */
@@ -183,7 +183,8 @@ static bool expands(int round)
         for (int64_t row = 0; row < order; row++)
             if (structure != GENERAL || is_in(triangle, row, col))
                 *entry(&to, row, col) = expanded(&from, triangle, structure, row, col);
-    return is_as_expected(&to) & (is_in_place || is_as_expected(&from));
+    const bool has_kept_source = is_in_place || is_as_expected(&from);
+    return is_as_expected(&to) && has_kept_source;
 }
 
 /* Blocks of one matrix are added to each other on random lanes, and must see each other's results.

@@ -25,11 +25,10 @@ static void assert_makes_what_is_written(enum triangle stored, int64_t stride)
 
     static struct prefault prefault;
     prefault_begin(&prefault, &out);
-    const struct range start = {(intptr_t)out.origin, (intptr_t)out.origin + 1};
-    assert_true(prefault_is_ahead_in(&prefault, start));
+    assert_true(prefault_is_ahead_of(&prefault, &out));
     for (struct batch *batch; (batch = prefault_next(&prefault, false));)
         batch->run(batch, 0);
-    assert_false(prefault_is_ahead_in(&prefault, prefault.whole));
+    assert_false(prefault_is_ahead_of(&prefault, &out));
 
     unsigned char *const made = calloc(2, (size_t)pages);
     assert_non_null(made);
