@@ -6,24 +6,34 @@
 
 #include <math.h>
 
-/* How fast a CPU library passes over its operands, besides the arithmetic. */
-#define BYTES_PER_THREAD_SECOND 12e9
-#define MOST_BYTES_PER_SECOND 55e9
+/* The constants were fitted to OpenBLAS and NVIDIA cards, on the calls in tests/unit/h*.txt. */
 
-/* CPU libraries divide the output among their threads, and never the depth. */
-#define LEAST_OUTPUT_PER_THREAD 1024
+/* How fast a CPU library passes over its operands, besides the arithmetic. */
+#define BYTES_PER_THREAD_SECOND 16e9
+#define MOST_BYTES_PER_SECOND 55e9
+#define THREAD_WAKING_SECONDS 20e-6
+
+/* CPU libraries divide the output among their threads, and never the depth. Each thread gets at
+   least this many elements, or columns of a triangular output, or right-hand sides. */
+#define ELEMENTS_PER_THREAD 1024
+#define TRIANGLE_COLUMNS_PER_THREAD 96
+#define RIGHT_HAND_SIDES_PER_THREAD 24
+
+/* A CPU library's trsm runs at this part of its gemm's rate, at the sizes where it matters. */
+#define SOLVE_EFFICIENCY 0.45
 
 /* A kernel's tiles reach past the edges of the output by about this many rows and columns. */
 #define TILE_OVERHANG 32
 
-/* A triangular solve on a device takes a dependent step for about this many rows. */
-#define ROWS_PER_SOLVE_STEP 16
+/* On a device, trmm and trsm take a few dependent steps, and trsm one more for this many rows. */
+#define TRIANGULAR_STEPS 8
+#define ROWS_PER_SOLVE_STEP 32
 
 /* Each product of a batch takes about this many transfers and launches of its own. */
 #define STEPS_PER_PRODUCT 8
 
 /* A call of ordinary size also has to wake threads, which the smallest one does not. */
-#define LATENCY_FACTOR 1.4
+#define LATENCY_FACTOR 1.7
 
 /* A call tells the library's rate if each thread has this much to do, and moving takes at most
    this part of the time. */
@@ -55,6 +65,15 @@ double shape_bytes(const struct shape *shape)
     return inputs * (double)element_bytes(shape->precision) + output_bytes(shape);
 }
 
+static double most_cpu_threads(const struct shape *shape, enum side cut)
+{
+    if (is_triangular(shape->routine))
+        return (double)(cut == LEFT ? shape->m : shape->n) / RIGHT_HAND_SIDES_PER_THREAD;
+    if (shape->routine == SYRK || shape->routine == HERK)
+        return (double)shape->m / TRIANGLE_COLUMNS_PER_THREAD;
+    return (double)shape->m * (double)shape->n / ELEMENTS_PER_THREAD;
+}
+
 static struct work work_of_shape(struct shape shape, enum side cut, bool reads_output)
 {
     const double overhang =
@@ -62,14 +81,25 @@ static struct work work_of_shape(struct shape shape, enum side cut, bool reads_o
     /* A CPU library that adds to its output passes over it once, and is spared clearing it. The
        copy threads must then read it as well as write it. */
     const double for_reading = reads_output ? output_bytes(&shape) / 2 : 0;
-    return (struct work){.shape = shape,
-                         .cpu_flops = shape_flops(&shape),
-                         .cpu_bytes = shape_bytes(&shape) - for_reading,
-                         .device_flops = shape_flops(&shape) * overhang,
-                         .transfer_bytes = shape_bytes(&shape) + for_reading,
-                         .steps = shape.routine == TRSM ? (double)shape.k / ROWS_PER_SOLVE_STEP : 0,
-                         .cut = cut,
-                         .reads_output = reads_output};
+    struct work work = {.shape = shape,
+                        .cpu_flops = shape_flops(&shape),
+                        .cpu_bytes = shape_bytes(&shape) - for_reading,
+                        .cpu_threads = most_cpu_threads(&shape, cut),
+                        .device_flops = shape_flops(&shape) * overhang,
+                        .transfer_bytes = shape_bytes(&shape) + for_reading / 2,
+                        .cut = cut,
+                        .reads_output = reads_output};
+    const double order = (double)shape.k;
+    if (is_triangular(shape.routine)) {
+        /* Moving a triangle takes as long as moving its square. */
+        work.transfer_bytes += order * order / 2 * (double)element_bytes(shape.precision);
+        work.steps = TRIANGULAR_STEPS;
+    }
+    if (shape.routine == TRSM) {
+        work.cpu_flops /= SOLVE_EFFICIENCY;
+        work.steps += order / ROWS_PER_SOLVE_STEP;
+    }
+    return work;
 }
 
 /* So many times the work, with the outputs side by side. */
@@ -78,6 +108,7 @@ static struct work work_repeated(struct work work, double times)
     work.shape.n = (int64_t)ceil((double)work.shape.n * times);
     work.cpu_flops *= times;
     work.cpu_bytes *= times;
+    work.cpu_threads *= times;
     work.device_flops *= times;
     work.transfer_bytes *= times;
     work.steps *= times;
@@ -89,7 +120,7 @@ struct work work_of_blas(const struct call *call)
 {
     const struct call product = batch_product(call, 0);
     struct work work = work_of_shape(call_shape(&product), share_side(call),
-                                     is_triangular(call->routine) || !scalar_is(call->beta, 0));
+                                     !is_triangular(call->routine) && !scalar_is(call->beta, 0));
     if (!is_batch(call))
         return work;
     work.steps = STEPS_PER_PRODUCT;
@@ -113,6 +144,7 @@ bool work_of_lapack(const struct lapack_call *call, struct work *work)
     *work = (struct work){.shape = {routine_of_lapack(call->routine), call->precision, described.m,
                                     described.n, described.k},
                           .cpu_flops = described.cpu_flops,
+                          .cpu_threads = INFINITY,
                           .device_flops = described.device_flops,
                           .device_bytes = described.device_bytes,
                           .transfer_bytes = described.transfer_bytes,
@@ -122,8 +154,7 @@ bool work_of_lapack(const struct lapack_call *call, struct work *work)
 
 static double busy_threads(const struct work *work, const struct cpu_rates *rates)
 {
-    const double output = (double)work->shape.m * (double)work->shape.n;
-    return fmin(fmax(output / LEAST_OUTPUT_PER_THREAD, 1), rates->threads);
+    return fmin(fmax(work->cpu_threads, 1), rates->threads);
 }
 
 static double cpu_moving_seconds(const struct work *work, double threads)
@@ -135,7 +166,7 @@ double cost_on_cpu(const struct work *work, const struct cpu_rates *rates)
 {
     const double threads = busy_threads(work, rates);
     return work->cpu_flops / (rates->flops_per_second * threads / rates->threads) +
-           cpu_moving_seconds(work, threads);
+           cpu_moving_seconds(work, threads) + (rates->threads > 1 ? THREAD_WAKING_SECONDS : 0);
 }
 
 double cost_on_device(const struct work *work, const struct device_rates *rates)

@@ -11,6 +11,7 @@ struct lapack_call;
 struct work {
     struct shape shape;
     double cpu_flops, cpu_bytes;
+    double cpu_threads;                                       /* the most that it can keep busy */
     double device_flops, device_bytes, transfer_bytes, steps; /* as in struct lapack_work */
     /* For level 3: */
     enum side cut; /* along which the output is divided when the call is shared */

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 /* What a tuned library gets from a thread in double precision while all threads work. */
-#define TUNED_FLOPS_PER_THREAD 45e9
+#define TUNED_FLOPS_PER_THREAD 55e9
 
 /* A product this small runs on one thread, whatever else the machine is doing, and at half of the
    library's rate or more. A library of plain loops stays under this part of a tuned one's rate. */

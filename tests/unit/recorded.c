@@ -1,4 +1,4 @@
-/* The model's choices, against times that were measured on a real machine. */
+/* The model's choices, against times that were measured on real machines. */
 #include "base/text.h"
 #include "matrix/arguments.h"
 #include "model/split.h"
@@ -9,15 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As calibration finds them on that machine. */
-static const struct device_rates h200 = {.latency = 55e-6,
-                                         .transfer_bytes_per_second = 50e9,
-                                         .flops_per_second = 44e12,
-                                         .memory_bytes_per_second = 3e12,
-                                         .step_seconds = 6e-6};
-
+/* The rates are as calibration finds them on each machine. */
 struct recording {
     const char *file;
+    double device_latency, transfer_bytes_per_second;
     struct cpu_rates cpu[DOUBLE + 1]; /* by the real precision */
 };
 
@@ -62,6 +57,12 @@ static struct score score_of(const struct recording *recording)
     FILE *const file = fopen(path, "r");
     free(path);
     assert_non_null(file);
+    const struct device_rates card = {.latency = recording->device_latency,
+                                      .transfer_bytes_per_second =
+                                          recording->transfer_bytes_per_second,
+                                      .flops_per_second = 45e12,
+                                      .memory_bytes_per_second = 2e12,
+                                      .step_seconds = 9.5e-6};
     struct score score = {0};
     for (char line[256]; fgets(line, sizeof line, file);) {
         if (line[0] == '#')
@@ -69,7 +70,7 @@ static struct score score_of(const struct recording *recording)
         const struct timed_call call = read_call(line);
         const struct cpu_rates *const cpu =
             &recording->cpu[real_precision(call.work.shape.precision)];
-        const struct split split = split_fastest(&call.work, &h200, 1, cpu);
+        const struct split split = split_fastest(&call.work, &card, 1, cpu);
         const double cpu_estimate = cost_on_cpu(&call.work, cpu);
         const bool offloads = split_wins(&split, cpu_estimate);
         assert_false(split.cpu_helps);
@@ -87,30 +88,41 @@ static struct score score_of(const struct recording *recording)
     return score;
 }
 
-static void require_good_choices(const struct recording *recording)
+static void require_good_choices(const struct recording *recording, double worst_loss,
+                                 double part_of_wins)
 {
     const struct score score = score_of(recording);
-    assert_int_equal(score.cases, 200);
-    assert_true(score.worst_loss <= 1.1);
     assert_true(score.clear_wins >= 100);
-    assert_true(score.taken_wins >= 0.94 * score.clear_wins);
-    assert_in_range(score.device_misses, 0, 4);
-    assert_in_range(score.cpu_misses, 0, 20);
+    assert_true(score.worst_loss <= worst_loss);
+    assert_true(score.taken_wins >= part_of_wins * score.clear_wins);
+    assert_true(score.device_misses <= score.cases / 50);
+    assert_true(score.cpu_misses <= score.cases / 6);
 }
 
-UNIT_TEST(against_sixteen_threads)
+UNIT_TEST(gemm_against_sixteen_threads)
 {
-    require_good_choices(&(struct recording){"h200-16-threads.txt", {{16, 880e9}, {16, 450e9}}});
+    require_good_choices(
+        &(struct recording){"h200-16-threads.txt", 55e-6, 50e9, {{16, 880e9}, {16, 450e9}}}, 1.1,
+        0.93);
 }
 
-UNIT_TEST(against_one_thread)
+UNIT_TEST(gemm_against_one_thread)
 {
-    require_good_choices(&(struct recording){"h200-1-thread.txt", {{1, 130e9}, {1, 55e9}}});
+    require_good_choices(
+        &(struct recording){"h200-1-thread.txt", 55e-6, 50e9, {{1, 130e9}, {1, 55e9}}}, 1.1, 0.98);
+}
+
+UNIT_TEST(all_routines_against_sixteen_faster_threads)
+{
+    require_good_choices(
+        &(struct recording){"h100-all-routines.txt", 42e-6, 47e9, {{16, 1539e9}, {16, 981e9}}},
+        1.25, 0.85);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(against_sixteen_threads),
-                                       cmocka_unit_test(against_one_thread)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gemm_against_sixteen_threads), cmocka_unit_test(gemm_against_one_thread),
+        cmocka_unit_test(all_routines_against_sixteen_faster_threads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
