@@ -10,6 +10,8 @@ EXTRA_DIST += $(CLIENT_TESTS) tests/clients/numpy_products.py tests/clients/scip
 EXTRA_DIST += tests/clients/clients.sh tests/clients/solvers.py tests/clients/solvers.R \
 	tests/clients/solvers.m
 EXTRA_DIST += tests/clients/batches.py tests/clients/solvers.jl
+CLIENT_TESTS += tests/clients/orthogonal.test
+EXTRA_DIST += tests/clients/orthogonal.py tests/clients/orthogonal.R tests/clients/orthogonal.m
 CLEANFILES += clients.log $(CLIENT_TESTS:.test=.log) $(CLIENT_TESTS:.test=.trs)
 
 check-clients: all
