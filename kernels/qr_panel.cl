@@ -76,8 +76,9 @@ kernel GROUP_OF(GROUP) void factor_qr_panel(MATRIX(element, a), int rows, int co
         const element next_weight =
             times(conjugate(made.tau), vector_product(made, sums, head, min(step, cols - 1)));
         /* The finished column's registers are cleared below, and so become its vector. */
-        const element weight =
-            col > done ? times(conjugate(made.tau), product) : from_real(col == done ? -1 : 0);
+        const element weight = col > done    ? times(conjugate(made.tau), product)
+                               : col == done ? from_real(-1)
+                                             : from_real(0);
         if (group == 0 && lane == 0 && is_active && col <= done) {
             AT(inverse, col, done) = col < done ? conjugate(product) : inverse_of_tau(made.tau);
             if (col == done)
