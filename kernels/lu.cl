@@ -1,42 +1,88 @@
 /* The panel of an LU factorisation with partial pivoting, and row interchanges. Pivots are row
    numbers of the whole matrix, counted from 0. */
 
-/* A row that could be the next pivot. */
+/* A row that could be the next pivot, as three integers that are compared in turn: the bits of its
+   element's size, which order as the size does, and its rank among equals. */
 typedef struct {
-    real size;
-    int place, group;
+    int high, low, rank;
 } candidate;
 
-/* LAPACK's measure for pivoting. NaN counts as Inf, so that all groups agree on the largest. */
+#define NOBODY ((candidate){-1, 0, INT_MIN})
+
+/* The lowest place ranks highest. A row that has left its own place has done so from the panel's
+   top, and so belongs to the first group: one bit tells which group any candidate is in. */
+int rank_of(int place)
+{
+    return ~(2 * place + (place != get_global_id(0)));
+}
+
+int place_of(candidate row)
+{
+    return ~row.rank / 2;
+}
+
+int group_of(candidate row)
+{
+    return ~row.rank % 2 ? 0 : place_of(row) / GROUP;
+}
+
+/* LAPACK's measure for pivoting. */
 real pivot_size(element value)
 {
 #if COMPLEX
-    return fmin(fabs(value.x) + fabs(value.y), (real)INFINITY);
+    return fabs(value.x) + fabs(value.y);
 #else
-    return fmin(fabs(value), (real)INFINITY);
+    return fabs(value);
+#endif
+}
+
+/* The reciprocal of a larger one could lose digits too. */
+bool is_usual_pivot(element value)
+{
+    return pivot_size(value) >= LEAST_PIVOT && pivot_size(value) <= 1 / LEAST_PIVOT;
+}
+
+candidate candidate_of(element value, int place)
+{
+#if DOUBLE_PRECISION
+    const long bits = as_long(pivot_size(value));
+    return (candidate){(int)(bits >> 32) & INT_MAX, (int)bits ^ INT_MIN, rank_of(place)};
+#else
+    return (candidate){as_int(pivot_size(value)) & INT_MAX, 0, rank_of(place)};
 #endif
 }
 
 candidate better(candidate a, candidate b)
 {
-    const bool b_wins = (b.size > a.size) | ((b.size == a.size) & (b.place < a.place));
-    a.size = b_wins ? b.size : a.size;
-    a.place = b_wins ? b.place : a.place;
-    a.group = b_wins ? b.group : a.group;
-    return a;
+    const bool b_wins = b.high != a.high ? b.high > a.high
+                        : b.low != a.low ? b.low > a.low
+                                         : b.rank > a.rank;
+    return (candidate){b_wins ? b.high : a.high, b_wins ? b.low : a.low, b_wins ? b.rank : a.rank};
 }
 
 #if PTX
-candidate exchange_candidate(candidate value, int mask)
+candidate warp_best(candidate own)
 {
-    value.size = exchange_real(value.size, mask);
-    value.place = exchange_int(value.place, mask);
-    value.group = exchange_int(value.group, mask);
-    return value;
+    const int high = warp_max(own.high);
+    const int low = DOUBLE_PRECISION ? warp_max(own.high == high ? own.low : INT_MIN) : 0;
+    return (candidate){high, low,
+                       warp_max(own.high == high && own.low == low ? own.rank : INT_MIN)};
 }
+
+/* A barrier must come before `scratch` is used again. */
+candidate group_best(candidate own, local candidate *scratch)
+{
+    const int item = get_local_id(0);
+    own = warp_best(own);
+    if (item % WARP == 0)
+        scratch[item / WARP] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return warp_best(scratch[item % (GROUP / WARP)]);
+}
+#else
+GROUP_REDUCTION(group_best, candidate, better, none)
 #endif
 
-GROUP_REDUCTION(group_best, candidate, better, exchange_candidate)
 POSTS_OF(candidate, candidate)
 
 /* The posts hold every group's candidate, and then every group's row, twice over. */
@@ -45,13 +91,13 @@ POSTS_OF(candidate, candidate)
 
 global volatile ulong *candidate_post(global volatile ulong *posts, int column, int group)
 {
-    return posts + (column % 2 * get_num_groups(0) + group) * CANDIDATE_WORDS;
+    return posts + ((column & 1) * (int)get_num_groups(0) + group) * CANDIDATE_WORDS;
 }
 
-global volatile ulong *row_post(global volatile ulong *posts, int column, int group)
+global volatile ulong *row_post(global volatile ulong *posts, int column, int group, int c)
 {
-    return posts + 2 * get_num_groups(0) * CANDIDATE_WORDS +
-           (column % 2 * get_num_groups(0) + group) * ROW_WORDS;
+    return posts + 2 * (int)get_num_groups(0) * CANDIDATE_WORDS +
+           ((column & 1) * (int)get_num_groups(0) + group) * ROW_WORDS + c * WORDS_OF(element);
 }
 
 /* Factors `rows` x `width` elements that start at row `top` of the whole matrix. Step j eliminates
@@ -66,9 +112,10 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
                                          int top, STEPS)
 {
     local candidate scratch[GROUP];
-    local element pivot_row[PANEL];
+    local element pivot_row[PANEL], best_row[PANEL];
+    local int partners[PANEL];
     const int item = get_local_id(0), own = get_global_id(0), groups = get_num_groups(0);
-    const candidate nobody = {-1, INT_MAX, 0};
+    bool is_unusual = false;
 
     int place = first_step == 0 || own >= rows ? own : AT(kept_places, own, 0);
     const global element *const source = first_step == 0 ? &AT(a, 0, 0) : &AT(kept, 0, 0);
@@ -81,50 +128,56 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
 
     for (int step = first_step; step < end_step; step++) {
         const int done = step - 1;
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        candidate pivot = nobody;
+        candidate pivot = NOBODY;
         for (int group = item; group < groups && step > 0; group += GROUP)
             pivot = better(pivot, await_candidate(candidate_post(posts, done, group), top + step,
                                                   PASS_MATRIX(status)));
         pivot = group_best(pivot, scratch);
-        if (step > 0 && item < PANEL) {
-            const element value = await_element(
-                row_post(posts, done, clamp(pivot.group, 0, groups - 1)) + item * WORDS_OF(element),
-                top + step, PASS_MATRIX(status));
-            /* The multipliers of earlier columns have been rotated to the end. */
-            pivot_row[item] = item < PANEL - done ? value : 0;
-        }
+        if (step > 0 && item < PANEL)
+            pivot_row[item] =
+                await_element(row_post(posts, done, clamp(group_of(pivot), 0, groups - 1), item),
+                              top + step, PASS_MATRIX(status));
         barrier(CLK_LOCAL_MEM_FENCE);
 
         if (step > 0) {
-            const int taken = clamp(pivot.place, done, rows - 1);
+            const int taken = clamp(place_of(pivot), done, rows - 1);
             place = place == taken ? done : place == done ? taken : place;
-            if (own == 0) {
-                AT(pivots, done, 0) = top + taken;
-                if (!(pivot.size >= LEAST_PIVOT && pivot.size < INFINITY))
-                    DECLINE_JOB();
-            }
-            const element quotient = divided(row[0], pivot_row[0]);
-            const element multiplier = place > done ? quotient : 0;
-            const element finished = place > done ? quotient : row[0];
+            if (item == 0)
+                partners[done] = top + taken;
+            const element multiplier = place > done ? times(row[0], pivot_row[0]) : 0;
+            const element finished = place > done ? multiplier : row[0];
             UNROLL
             for (int c = 1; c < PANEL; c++)
-                row[c - 1] = row[c] - times(multiplier, pivot_row[c]);
+                row[c - 1] = minus_product(row[c], multiplier, pivot_row[c]);
             row[PANEL - 1] = finished;
         }
 
-        candidate best = {place >= step && own < rows ? pivot_size(row[0]) : -1, place,
-                          get_group_id(0)};
-        best = group_best(best, scratch);
-        if (step < width && best.place == place) {
-            post_candidate(candidate_post(posts, step, best.group), best, top + step + 1);
-            global volatile ulong *const post = row_post(posts, step, best.group);
+        const candidate offer = candidate_of(row[0], place);
+        const bool is_open = place >= step && own < rows;
+        const candidate best = group_best(is_open ? offer : NOBODY, scratch);
+        if (step < width && item == 0)
+            post_candidate(candidate_post(posts, step, get_group_id(0)), best, top + step + 1);
+        if (best.rank == offer.rank) {
             UNROLL
             for (int c = 0; c < PANEL; c++)
-                post_element(post + c * WORDS_OF(element), row[c], top + step + 1);
+                best_row[c] = row[c];
         }
+        is_unusual |= place == done && !is_usual_pivot(row[PANEL - 1]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        /* The pivot travels as its reciprocal, and the multipliers of earlier columns as zeros. */
+        if (step < width && item < PANEL) {
+            const element value = best.high >= 0 && item < PANEL - step ? best_row[item] : 0;
+            const element reciprocal = divided(from_real(1), item == 0 ? value : from_real(1));
+            post_element(row_post(posts, step, get_group_id(0), item),
+                         item == 0 ? reciprocal : value, top + step + 1);
+        }
+        POSTING_BARRIER();
     }
 
+    if (is_unusual)
+        DECLINE_JOB();
+    if (own < width && own + 1 >= first_step && own + 1 < end_step)
+        AT(pivots, own, 0) = partners[own];
     if (own < rows && end_step <= width) {
         AT(kept_places, own, 0) = place;
         UNROLL
@@ -237,7 +290,7 @@ kernel GROUP_OF(GROUP) void finish_panel(MATRIX(element, a), MATRIX(const int, p
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLL
         for (int c = 0; c < ITEM_COLS; c++)
-            upper[c] -= times(triangle[k][i], solved[k % 2][slot + c]);
+            upper[c] = minus_product(upper[c], triangle[k][i], solved[k % 2][slot + c]);
     }
     UNROLL
     for (int c = 0; c < ITEM_COLS; c++) {

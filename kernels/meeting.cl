@@ -2,8 +2,8 @@
    a work-group.
 
    GROUP  work-items in a group, a power of two
-   PANEL  the most columns that one panel kernel factors; at most GROUP
-   PTX    1 if the compiler takes NVIDIA's assembly, and GROUP is at least a warp
+   PANEL  the most columns that one panel kernel factors; at most GROUP / 2
+   PTX    NVIDIA's compute capability times ten; 0 for others, or if GROUP is less than a warp
 
    A chain of dependent steps is written as
 
@@ -34,6 +34,16 @@
 #define LEAST_SCALE 0x1p-40f
 #define LEAST_PIVOT 0x1p-102f
 #endif
+
+/* c - a b, in expressions that a compiler may fuse. */
+element minus_product(element c, element a, element b)
+{
+#if COMPLEX
+    return (element)(c.x - a.x * b.x + a.y * b.y, c.y - a.x * b.y - a.y * b.x);
+#else
+    return c - a * b;
+#endif
+}
 
 /* A job's two words: the arrivals at its meetings, and whether the CPU must take the call. */
 #define STATUS MATRIX(volatile uint, status)
@@ -80,7 +90,7 @@ void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
 /* A kernel whose groups only trade a few values can post them in place of meeting, which takes half
    the time. Each 32 bits travel in one ulong with a tag, so they need no fence. The tag must differ
    from what the place held before, as the step's number does in places that start as zeros. Every
-   group must wait for every other in each step, and a global barrier must stand between a post and
+   group must wait for every other in each step, and POSTING_BARRIER must stand between a post and
    a wait for it in the same group. The host launches such a kernel with meeting_launch_posting.
 
    This defines post_NAME(place, value, tag) and await_NAME(place, tag, PASS_MATRIX(status)). */
@@ -116,6 +126,13 @@ void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
         }                                                                                          \
     }
 
+/* Where work-items take turns on one core, a wait must not come before its own group's post. */
+#if PTX
+#define POSTING_BARRIER()
+#else
+#define POSTING_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
 bool gives_up(global volatile uint *arrived, int turn)
 {
     if (turn == MOST_TURNS)
@@ -132,6 +149,19 @@ POSTS_OF(element, element)
 int exchange_int(int value, int mask)
 {
     __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(mask));
+    return value;
+}
+
+/* The largest value in this warp. */
+int warp_max(int value)
+{
+#if PTX >= 80
+    __asm__ volatile("redux.sync.max.s32 %0, %0, -1;" : "+r"(value));
+#else
+    UNROLL
+    for (int mask = 1; mask < WARP; mask *= 2)
+        value = max(value, exchange_int(value, mask));
+#endif
     return value;
 }
 

@@ -22,9 +22,10 @@ struct lapack_choice lapack_choice_for(const struct traits *traits, struct lapac
     choice.block = choice.block ? choice.block : usual.block;
     choice.panel = smaller(choice.panel ? choice.panel : usual.panel, choice.block);
     choice.group = choice.group ? choice.group : usual.group;
+    choice.group = larger(choice.group, 2);
     while (choice.group > traits->largest_group)
         choice.group /= 2;
-    choice.panel = smaller(choice.panel, choice.group);
+    choice.panel = clamp(choice.group / 2, 1, choice.panel);
     choice.meeting = choice.meeting == MEETING_AUTO ? usual.meeting : choice.meeting;
     return choice;
 }
@@ -36,5 +37,7 @@ void lapack_define(const struct device *device, enum precision precision,
     const struct lapack_choice choice = lapack_choice(device);
     macros[0] = (struct macro){"GROUP", choice.group};
     macros[1] = (struct macro){"PANEL", choice.panel};
-    macros[2] = (struct macro){"PTX", speaks_ptx(device_traits(device)) && choice.group >= 32};
+    const struct traits *const traits = device_traits(device);
+    const bool has_warps = speaks_ptx(traits) && choice.group >= 32;
+    macros[2] = (struct macro){"PTX", has_warps ? traits->identity.compute_capability : 0};
 }

@@ -4,7 +4,7 @@
 
 #include "device/launch.h"
 
-/* No key of the result is 0 or MEETING_AUTO, and panel <= block. */
+/* No key of the result is 0 or MEETING_AUTO, panel <= block, and 2 panel <= group. */
 struct lapack_choice lapack_choice_for(const struct traits *traits, struct lapack_choice choice);
 
 static inline struct lapack_choice lapack_choice(const struct device *device)

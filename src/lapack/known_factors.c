@@ -36,7 +36,7 @@ static void multiply_factors(const struct known_factors *known, const struct vie
     for (int64_t j = 0; j < known->cols; j++) {
         for (int64_t i = 0; i < known->rows; i++) {
             double complex sum = 0;
-            for (int64_t k = 0; k < known->rank; k++)
+            for (int64_t k = 0; k < smaller(known->rank, smaller(i, j) + 1); k++)
                 sum += lower(known, i, k) * upper(known, k, j);
             scalar_store(known->precision, view_address(product, shuffled(known, i), j),
                          (struct scalar){creal(sum), cimag(sum)});
@@ -46,7 +46,7 @@ static void multiply_factors(const struct known_factors *known, const struct vie
 
 static bool holds_factors(const struct known_factors *known, const struct view *result)
 {
-    for (int64_t j = 0; j < known->cols; j++) {
+    for (int64_t j = 0; j < known->finished_cols; j++) {
         const int64_t end = j < known->rank ? known->rows : known->rank;
         for (int64_t i = known->is_hermitian ? j : 0; i < end; i++) {
             const double complex expected = i > j ? lower(known, i, j) : upper(known, i, j);

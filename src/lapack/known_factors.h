@@ -8,8 +8,9 @@ struct known_factors {
     enum precision precision;
     int64_t rows, cols;
     int64_t rank; /* the columns of L, and the rows of U */
-    bool
-        is_hermitian; /* U is L's adjoint; otherwise L has a unit diagonal, and rows are shuffled */
+    /* Whether U is the adjoint of L. Otherwise L has a unit diagonal, and rows are shuffled. */
+    bool is_hermitian;
+    int64_t finished_cols; /* those that are compared */
     /* Must leave L, and U unless the product is Hermitian, in place of the product. */
     void (*factor)(struct job *job, struct device_matrix a);
 };

@@ -134,6 +134,7 @@ static enum outcome check(struct device *device, enum precision precision)
                                         .rows = 2 * choice.group + 3,
                                         .cols = choice.panel + 3,
                                         .rank = choice.panel,
+                                        .finished_cols = choice.panel + 3,
                                         .factor = factor_for_check};
     /* A meeting that times out declines the first try, and the second then has none. */
     const enum outcome outcome = known_factors_check(device, &known);
