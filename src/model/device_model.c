@@ -143,6 +143,7 @@ struct device_model device_model_complete(int topic, enum device_scope scope, bo
                                       .fingerprint = fingerprint(set),
                                       .start_seconds = start > 0 ? start : built_in.start_seconds};
     const bool is_new = measures_anew || !model.is_built[topic_subject(topic)];
+    const device_mask usable_before = model.usable;
     bool has_worked = true;
     for (int i = 0; i < set->count; i++) {
         if (measures_anew)
@@ -154,7 +155,7 @@ struct device_model device_model_complete(int topic, enum device_scope scope, bo
     }
     device_set_unlock();
     model.is_built[0] = model.is_built[topic_subject(topic)] = true;
-    if (is_new && has_worked)
+    if ((is_new || model.usable != usable_before) && has_worked)
         cache_store("devices", key, &model, sizeof model);
     return model;
 }

@@ -117,16 +117,15 @@ static bool route(struct request *request, const struct shape *shape, enum reaso
 {
     set_up_once();
     routed->report = record_begin(shape);
-    if (!request) {
-        /* The error handler that the call reaches may never return. */
-        routed->report.reason = if_invalid;
-        record_call(&routed->report);
-        return false;
-    }
     const shuntblas_mode mode = mode_get();
-    if (mode == SHUNTBLAS_MODE_GPU || !mode_finds_small(shape))
+    if (request && (mode == SHUNTBLAS_MODE_GPU || !mode_finds_small(shape)))
         return route_large(request, routed);
-    routed->report.reason = mode == SHUNTBLAS_MODE_CPU ? REASON_MODE : REASON_SMALL;
+    routed->report.reason = !request                     ? if_invalid
+                            : mode == SHUNTBLAS_MODE_CPU ? REASON_MODE
+                                                         : REASON_SMALL;
+    /* The error handler that an invalid call reaches may never return. */
+    if (routed->report.reason == REASON_INVALID)
+        record_call(&routed->report);
     routed->is_open = true;
     return false;
 }
@@ -176,7 +175,7 @@ void route_forwarded(const struct routed_call *routed)
         cpu_model_learn(routed->learner, &routed->work, seconds_since(routed->forwarded_at));
         thread_state_restore(&state);
     }
-    if (routed->is_open)
+    if (routed->is_open && routed->report.reason != REASON_INVALID)
         record_call(&routed->report);
 }
 

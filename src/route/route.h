@@ -23,7 +23,7 @@ struct cpu_model;
 /* What the router remembers of a call while the entry point forwards it. It needs no initial
    value. */
 struct routed_call {
-    bool is_open; /* whether it is yet to be recorded */
+    bool is_open; /* whether route_forwarded has anything to do */
     struct call_report report;
     /* If its time can teach the CPU's model something: */
     struct cpu_model *learner;
