@@ -2,6 +2,7 @@
 
 #include "base/counters.h"
 #include "base/undisturbed.h"
+#include "device/exclusive.h"
 #include "protocol/socket.h"
 
 #include <stdio.h>
@@ -54,8 +55,9 @@ bool channel_open(struct channel_end *channel, const struct channel_request *req
     channel_close(channel);
     struct fault answer;
     struct reply reply = {.message = &answer, .size = sizeof answer};
-    const char *const problem =
-        connection_ask(&(struct server_request){REQUEST_CHANNEL, .channel = *request}, &reply);
+    struct server_request question = {REQUEST_CHANNEL, .channel = *request};
+    question.channel.may_take_exclusive_card = exclusive_card_may_be_taken();
+    const char *const problem = connection_ask(&question, &reply);
     *channel = (struct channel_end){.request = *request,
                                     .connection = reply.connection,
                                     .serial = channel->serial + 1,

@@ -42,7 +42,7 @@ static struct {
            .socket = -1,
            .status = &no_status};
 
-/* The functions up to connection_origin are called with the lock held. */
+/* The functions up to take_lock are called with the lock held. */
 
 static bool owns_socket(void)
 {
@@ -136,6 +136,7 @@ static int listen_privately(char address[ADDRESS_SIZE])
 static void start_private_server(void)
 {
     static char problem[128];
+    const bool is_first = state.serial == 0;
     const int listener = listen_privately(state.address);
     state.origin = SERVER_PRIVATE;
     if (listener >= 0 && greet(socket_connect(state.address))) {
@@ -146,8 +147,12 @@ static void start_private_server(void)
     }
     if (listener >= 0)
         close(listener);
-    if (state.problem)
-        disconnect();
+    if (!state.problem)
+        return;
+    disconnect();
+    /* The router reports this in gpu mode, and the device does once it has had a server. */
+    if (is_first && settings_get()->mode != SHUNTBLAS_MODE_GPU)
+        warn("%s; using the CPU", state.problem);
 }
 
 static void look_at_environment(void)
@@ -185,29 +190,53 @@ static bool connect_if_needed(void)
     return !state.problem;
 }
 
-enum server_origin connection_origin(void)
+static void take_lock(void)
 {
     pthread_mutex_lock(&state.lock);
+}
+
+static void unlock_state(void)
+{
+    pthread_mutex_unlock(&state.lock);
+}
+
+/* A child that was forked while a connection was half made would inherit sockets that it knows
+   nothing of, and keep the server alive with them. */
+static void exclude_forks(void)
+{
+    pthread_atfork(take_lock, unlock_state, connection_forget);
+}
+
+static void lock_state(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, exclude_forks);
+    take_lock();
+}
+
+enum server_origin connection_origin(void)
+{
+    lock_state();
     look_at_environment();
     const enum server_origin origin = state.origin;
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
     return origin;
 }
 
 int64_t connection_tell(const struct server_request *request)
 {
-    pthread_mutex_lock(&state.lock);
+    lock_state();
     const bool is_sent =
         connect_if_needed() && socket_send(state.socket, request, sizeof *request, -1);
     const int64_t connection = is_sent ? state.serial : 0;
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
     return connection;
 }
 
 static const char *await_reply(struct reply *reply)
 {
     for (const nanoseconds start = clock_now(); clock_now() - start < SET_UP_PATIENCE;) {
-        pthread_mutex_lock(&state.lock);
+        lock_state();
         struct pollfd socket = {state.socket, POLLIN, 0};
         const bool is_ours = state.serial == reply->connection && owns_socket();
         const bool has_news = !is_ours || poll(&socket, 1, 0) > 0;
@@ -215,7 +244,7 @@ static const char *await_reply(struct reply *reply)
             is_ours && has_news &&
             socket_receive(socket.fd, reply->message, reply->size, &reply->descriptor);
         const bool is_refused = state.status->join_state == JOIN_REFUSED;
-        pthread_mutex_unlock(&state.lock);
+        unlock_state();
         if (has_news)
             return has_reply    ? NULL
                    : is_refused ? "the shuntblas command is of another build than the library"
@@ -242,21 +271,21 @@ const char *connection_ask(const struct server_request *request, struct reply *r
 
 bool connection_is_alive(int64_t connection)
 {
-    pthread_mutex_lock(&state.lock);
+    lock_state();
     const bool is_alive = state.serial == connection && is_connected();
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
     return is_alive;
 }
 
 void connection_drop(int64_t connection)
 {
-    pthread_mutex_lock(&state.lock);
+    lock_state();
     if (state.serial == connection) {
         disconnect();
         state.address[0] = '\0';
         state.origin = SERVER_PRIVATE;
     }
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
 }
 
 struct server_status *connection_status(void)
@@ -266,11 +295,11 @@ struct server_status *connection_status(void)
 
 void connection_adopt(int socket)
 {
-    pthread_mutex_lock(&state.lock);
+    lock_state();
     greet(socket);
     state.has_looked = true;
     state.problem = "the server has lost the connection to itself";
-    pthread_mutex_unlock(&state.lock);
+    unlock_state();
 }
 
 void connection_forget(void)

@@ -1,4 +1,5 @@
 #include "base/arithmetic.h"
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/message.h"
 #include "base/node.h"
@@ -131,6 +132,7 @@ bool device_connect(struct device *device)
     pipeline->fault.kind = FAULT_NONE;
     const struct channel_request request = {
         .device = device->listed.index,
+        .name_hash = hash_text(0, device->listed.traits.identity.name),
         .ring_bytes = 2 * pipeline->slot_count * pipeline->slot_bytes,
         .budget = device->memory.full_budget,
         .is_pinned = transfer->method == TRANSFER_AUTO ? !device->listed.traits.shares_memory

@@ -16,6 +16,8 @@ libcore_la_SOURCES += \
     src/device/device_set.h \
     src/device/elementwise.c \
     src/device/elementwise.h \
+    src/device/exclusive.c \
+    src/device/exclusive.h \
     src/device/gemm.c \
     src/device/gemm.h \
     src/device/launch.c \

@@ -88,15 +88,6 @@ static char **server_environment(void)
     return kept;
 }
 
-IN_CLONE static void close_from(int first)
-{
-    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
-        return;
-    /* Linux has had that call only since 5.9. */
-    for (long descriptor = sysconf(_SC_OPEN_MAX); descriptor-- > first;)
-        syscall(SYS_close, descriptor);
-}
-
 IN_CLONE static int run_server(void *argument)
 {
     struct launch *const launch = argument;
@@ -118,7 +109,7 @@ IN_CLONE static int run_intermediate(void *argument)
     syscall(SYS_rt_sigaction, SIGCHLD, default_action, NULL, sizeof(uint64_t));
     syscall(SYS_dup3, launch->listener, INHERITED_LISTENER, 0);
     syscall(SYS_fcntl, INHERITED_LISTENER, F_SETFD, 0);
-    close_from(INHERITED_LISTENER + 1);
+    closefrom(INHERITED_LISTENER + 1);
     for (int stream = 0; stream < INHERITED_LISTENER; stream++) {
         syscall(SYS_close, stream);
         syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);

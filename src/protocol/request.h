@@ -18,9 +18,11 @@ enum request_kind {
 /* A new channel takes the place of the client's last one for the device. */
 struct channel_request {
     int64_t device;
+    uint64_t name_hash; /* a new server may have another device under that number */
     int64_t ring_bytes; /* of both rings */
     int64_t budget;     /* for the client's buffers, those kept between jobs included */
     int64_t is_pinned, times_kernels;
+    int64_t may_take_exclusive_card;
 };
 
 struct server_request {

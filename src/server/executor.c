@@ -1,5 +1,6 @@
 #include "server/executor.h"
 
+#include "base/message.h"
 #include "protocol/socket.h"
 #include "server/lanes.h"
 #include "server/memory.h"
@@ -103,7 +104,7 @@ static bool run_command(struct executor *executor, const struct device_command *
     if (executor->fault.kind)
         return true;
     if ((command->kind == COMMAND_LAUNCH || command->kind == COMMAND_TRANSFER) &&
-        !lanes_have_room(&executor->lanes, command->lane))
+        !lanes_have_room(&executor->lanes, (enum lane)command->lane))
         return false;
     run_in_job(executor, command);
     return true;
@@ -146,13 +147,19 @@ static bool advance(struct executor *executor)
     return has_moved;
 }
 
+/* A driver that cannot even finish its queues is of no use to any client. */
+static _Noreturn void abandon_driver(const char *cause)
+{
+    warn("the driver %s; the server ends", cause);
+    _exit(EXIT_FAILURE);
+}
+
 static void release_everything(struct executor *executor)
 {
     executor->segment.channel->is_closed = true;
     event_count_notify(&executor->segment.channel->to_client, 1);
-    /* A driver that cannot even finish its queues is of no use to any client. */
     if (!lanes_reset(&executor->lanes, executor->context.received))
-        _exit(EXIT_FAILURE);
+        abandon_driver("fails to finish its commands");
     memory_expire(&executor->memory, true);
     for (int i = 0; i < MOST_PROGRAMS; i++)
         client_program_release(&executor->programs[i]);
@@ -193,7 +200,7 @@ static bool open_channel(struct executor *executor, struct server_status *status
                          struct fault *fault)
 {
     const struct channel_request *const request = &executor->request;
-    const struct context *const context = inventory_context((int)request->device, fault);
+    const struct context *const context = inventory_context(request, fault);
     if (!context || !segment_open(&executor->segment, context, request, fault))
         return false;
     executor->memory = (struct memory_owner){context, status, request->budget};
@@ -242,7 +249,7 @@ void executor_stop(struct executor *executor)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += executor->is_building ? BUILD_SECONDS : DRAIN_SECONDS;
     if (pthread_timedjoin_np(executor->thread, NULL, &deadline) != 0)
-        _exit(EXIT_FAILURE);
+        abandon_driver("has stopped answering");
     segment_close(&executor->segment);
     free(executor);
 }

@@ -1,8 +1,10 @@
 #include "server/inventory.h"
 
 #include "base/arithmetic.h"
+#include "base/hash.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "server/compute_mode.h"
 #include "server/describe.h"
 
 #include <stdio.h>
@@ -91,18 +93,35 @@ void inventory_take(bool everything, struct inventory *copy)
     pthread_mutex_unlock(&machine.lock);
 }
 
-const struct context *inventory_context(int index, struct fault *fault)
+static bool make_context(const struct channel_request *request, struct fault *fault)
 {
-    struct context *const context = &machine.contexts[index];
-    cl_int code = CL_SUCCESS;
+    struct context *const context = &machine.contexts[request->device];
+    const struct identity *const identity =
+        &machine.inventory.devices[request->device].traits.identity;
+    if (request->device >= machine.inventory.device_count ||
+        hash_text(0, identity->name) != request->name_hash)
+        return succeeded(fault, CL_DEVICE_NOT_AVAILABLE, "making a context");
+    if (context->handle)
+        return true;
+    if (!request->may_take_exclusive_card && text_contains(identity->vendor, "NVIDIA") &&
+        any_card_is_exclusive()) {
+        *fault = (struct fault){
+            FAULT_OTHER, "it is in exclusive-process mode; it is taken only if SHUNTBLAS_DEVICE "
+                         "names it and the program has not loaded CUDA or OpenCL"};
+        return false;
+    }
+    cl_int code;
+    context->handle = opencl.clCreateContext(NULL, 1, &context->device, NULL, NULL, &code);
+    return succeeded(fault, code, "making a context");
+}
+
+const struct context *inventory_context(const struct channel_request *request, struct fault *fault)
+{
     pthread_mutex_lock(&machine.lock);
     /* The client may know the device from a server that has since died. */
     list(false);
-    list(index >= machine.inventory.device_count);
-    if (index >= machine.inventory.device_count)
-        code = CL_DEVICE_NOT_AVAILABLE;
-    else if (!context->handle)
-        context->handle = opencl.clCreateContext(NULL, 1, &context->device, NULL, NULL, &code);
+    list(request->device >= machine.inventory.device_count);
+    const bool is_made = make_context(request, fault);
     pthread_mutex_unlock(&machine.lock);
-    return succeeded(fault, code, "making a context") ? context : NULL;
+    return is_made ? &machine.contexts[request->device] : NULL;
 }

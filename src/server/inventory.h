@@ -3,6 +3,7 @@
 #define SHUNTBLAS_SERVER_INVENTORY_H
 
 #include "protocol/inventory.h"
+#include "protocol/request.h"
 #include "server/opencl.h"
 
 /* All clients of a device share this. */
@@ -18,6 +19,6 @@ struct context {
 void inventory_take(bool everything, struct inventory *copy);
 
 /* Makes the context on first need. It lasts for good. Returns NULL with a fault. */
-const struct context *inventory_context(int index, struct fault *fault);
+const struct context *inventory_context(const struct channel_request *request, struct fault *fault);
 
 #endif

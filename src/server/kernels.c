@@ -43,6 +43,9 @@ static cl_int find_kernel(struct client_program *program, const char name[KERNEL
 static cl_int set_arguments(const struct kernel *kernel, const struct launch_command *launch,
                             const cl_mem buffers[MOST_BUFFERS])
 {
+    /* A parameter that is not set would keep a buffer of an earlier job. */
+    if (kernel->memory_parameters >> launch->parameter_count)
+        return CL_INVALID_KERNEL_ARGS;
     const uint8_t *value = launch->values;
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < launch->parameter_count && !code; i++) {

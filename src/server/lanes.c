@@ -97,10 +97,10 @@ void lanes_transfer(struct lanes *lanes, const struct device_command *command, c
                                                           region, stride, 0, 0, 0, host,
                                                           waits.count, events, &event);
     }
-    if (!succeeded(fault, code, doing(command->lane)))
+    if (!succeeded(fault, code, doing((enum lane)command->lane)))
         return;
     end_command(lanes, command, event, is_upload ? "(upload)" : "(download)");
-    flush(lanes, command->lane, fault);
+    flush(lanes, (enum lane)command->lane, fault);
 }
 
 void lanes_launch(struct lanes *lanes, const struct device_command *command,
@@ -119,7 +119,7 @@ void lanes_launch(struct lanes *lanes, const struct device_command *command,
                   opencl.clEnqueueNDRangeKernel(queue, kernel->handle, 2, NULL, global, local,
                                                 waits.count, waits.count ? waits.events : NULL,
                                                 &event),
-                  doing(command->lane)))
+                  doing((enum lane)command->lane)))
         end_command(lanes, command, event, kernel->name);
 }
 

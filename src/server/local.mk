@@ -3,6 +3,8 @@ noinst_LTLIBRARIES += libserver.la
 libserver_la_SOURCES = \
     src/server/client.c \
     src/server/client.h \
+    src/server/compute_mode.c \
+    src/server/compute_mode.h \
     src/server/describe.c \
     src/server/describe.h \
     src/server/executor.c \

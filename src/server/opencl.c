@@ -80,7 +80,7 @@ bool succeeded(struct fault *fault, cl_int code, const char *doing)
     int i = 0;
     while (i < COUNT_OF(known) - 1 && known[i].code != code)
         i++;
-    fault->kind = known[i].kind;
+    fault->kind = (int32_t)known[i].kind;
     snprintf(fault->text, sizeof fault->text, "%s (%d) while %s", known[i].name, code, doing);
     return false;
 }

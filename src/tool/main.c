@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "base/settings.h"
 #include "config.h"
+#include "device/exclusive.h"
 #include "tool/command.h"
 
 #include <stdio.h>
@@ -44,6 +45,7 @@ static int dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
+    exclusive_set_rule(EXCLUSIVE_ALWAYS);
     const int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         quit(EXIT_FAILURE, "cannot write to standard output");

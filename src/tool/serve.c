@@ -1,6 +1,7 @@
 /* shuntblas serve: the server's process, which drives the devices for its clients. */
 #include "base/arithmetic.h"
 #include "device/device_set.h"
+#include "device/exclusive.h"
 #include "device/spawn.h"
 #include "model/warm_up.h"
 #include "protocol/socket.h"
@@ -37,13 +38,13 @@ static struct {
     bool expects_recent_topics;
     const char *path; /* of a standing server's socket */
     char *draft;      /* its name until the server is ready */
-    atomic_bool is_published;
 } server;
 
 static _Noreturn void end(int status)
 {
-    if (server.path)
-        unlink(server.is_published ? server.path : server.draft);
+    /* The draft goes first, because the warm-up thread may be about to rename it. */
+    if (server.path && unlink(server.draft) != 0)
+        unlink(server.path);
     /* Drivers' exit handlers race with the threads that are still inside them. */
     _exit(status);
 }
@@ -64,9 +65,8 @@ static void publish(void)
     else if (rename(server.draft, server.path) != 0)
         complain("cannot make the socket %s: %s", server.path, strerror(errno));
     else
-        server.is_published = true;
-    if (!server.is_published)
-        end(EXIT_FAILURE);
+        return;
+    end(EXIT_FAILURE);
 }
 
 /* The server is its own client, so it builds, checks and measures just as a program would. */
@@ -113,6 +113,7 @@ static _Noreturn void serve_privately(pid_t owner)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    exclusive_set_rule(EXCLUSIVE_NEVER);
     server.expects_recent_topics = owner != 0;
     start_warming_up();
     server_run_private(INHERITED_LISTENER, owner);
