@@ -3,6 +3,8 @@
        bad_client SOCKET [USER]
 
    With the number of another user, it becomes that user and expects not to be served at all. */
+#include "base/hash.h"
+#include "protocol/inventory.h"
 #include "protocol/request.h"
 #include "protocol/socket.h"
 #include "support/tap.h"
@@ -18,9 +20,9 @@
 
 enum { PATIENCE_MS = 30000, RING_BYTES = 1 << 16, BUFFER_BYTES = 4096 };
 
-static const struct channel_request sound_channel = {.ring_bytes = RING_BYTES, .budget = 1 << 20};
+static struct channel_request sound_channel = {.ring_bytes = RING_BYTES, .budget = 1 << 20};
 static const struct device_command allocation = {.kind = COMMAND_ALLOCATE,
-                                                 .allocate = {BUFFER_BYTES, BUFFER_BYTES}};
+                                                 .allocate = {BUFFER_BYTES, BUFFER_BYTES, false}};
 static const char *address;
 
 static bool is_dropped(int socket)
@@ -63,13 +65,25 @@ static int joined(void)
     return join_with(connected(), new_status());
 }
 
+/* Returns the descriptor that came with the reply. */
+static int ask(int socket, struct server_request request, void *reply, size_t size)
+{
+    int descriptor = -1;
+    sent(socket, request, -1);
+    poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, PATIENCE_MS);
+    require(socket_receive(socket, reply, size, &descriptor), "a reply");
+    return descriptor;
+}
+
 static struct channel *open_channel(int socket)
 {
+    static struct inventory inventory;
     struct fault fault;
-    int descriptor = -1;
-    sent(socket, (struct server_request){REQUEST_CHANNEL, .channel = sound_channel}, -1);
-    poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, PATIENCE_MS);
-    require(socket_receive(socket, &fault, sizeof fault, &descriptor), "a reply");
+    ask(socket, (struct server_request){.kind = REQUEST_INVENTORY}, &inventory, sizeof inventory);
+    sound_channel.name_hash = hash_text(0, inventory.devices[0].traits.identity.name);
+    const int descriptor =
+        ask(socket, (struct server_request){REQUEST_CHANNEL, .channel = sound_channel}, &fault,
+            sizeof fault);
     struct channel *channel = shared_memory_map(descriptor, RINGS_OFFSET + RING_BYTES);
     require(channel != NULL, "a channel");
     close(descriptor);

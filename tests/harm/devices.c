@@ -4,8 +4,9 @@
 
 #include <float.h>
 #include <math.h>
+#include <unistd.h>
 
-enum { PATIENCE_CALLS = 10 };
+enum { PATIENCE_CALLS = 10, SETTLING_MICROSECONDS = 100000 };
 
 static bool rescued_once(void)
 {
@@ -47,7 +48,7 @@ static bool hung_server_is_replaced(void)
 /* Another job fills the device for a moment. */
 static bool recovers_from_shortage(void)
 {
-    const blas_case small = square_case("dgemm", 200), large = square_case("dgemm", 500);
+    const blas_case small = square_case("dgemm", 300), large = square_case("dgemm", 600);
     if (!right_on_device())
         return false;
     layer_set("fail=1,shortage,call=clCreateBuffer");
@@ -90,6 +91,28 @@ static bool driver_sees_the_budget(void)
     return oracle_run_on_device(&test) && peak_is_within() &&
            (layer_count().bytes == (long)read_counter(SHUNTBLAS_DEVICE_MEMORY) ||
             complain("the counter misses some of the %ld bytes", layer_count().bytes));
+}
+
+static bool has_no_context(void)
+{
+    const layer_counts counts = layer_count();
+    return (counts.servers > 0 && counts.objects == 0) ||
+           complain("%ld servers have %ld objects", counts.servers, counts.objects);
+}
+
+static bool card_is_left_alone(void)
+{
+    return right_off_device() && has_no_context();
+}
+
+/* Under `shuntblas run`, whose server looks at the card at once, as its loading of CUDA shows. */
+static bool card_is_taken_on_need(void)
+{
+    await_server();
+    while (!process_maps(the_server(), "libcuda") && layer_count().objects == 0)
+        usleep(1000);
+    usleep(SETTLING_MICROSECONDS);
+    return has_no_context() && right_on_device();
 }
 
 static bool no_objects_pile_up(void)
@@ -136,6 +159,8 @@ const scenario device_scenarios[] = {{"lapses", is_kept_after_lapses},
                                      {"no-memory", memory_runs_out},
                                      {"budget", driver_sees_the_budget},
                                      {"peak-within", peak_is_within},
+                                     {"no-context", card_is_left_alone},
+                                     {"no-early-context", card_is_taken_on_need},
                                      {"objects", no_objects_pile_up},
                                      {"subnormals", flushing_spoils_nothing},
                                      {0}};

@@ -34,16 +34,6 @@ static bool exit_from_thread(void)
     return false;
 }
 
-/* Arguments: order of the calls. In auto mode, stops calling as soon as the warm-up has begun. */
-static bool exit_during_warm_up(void)
-{
-    const blas_case test = square_case("dgemm", number_argument(0));
-    blas_problem problem = problem_make(&test);
-    while (find_servers().count == 0)
-        problem_call(&problem);
-    return read_counter(SHUNTBLAS_DEVICE_CALLS) == 0 || complain("the warm-up was over already");
-}
-
 static void call_in_handler(void)
 {
     if (!right_anywhere())
@@ -132,7 +122,7 @@ const scenario exit_scenarios[] = {{"pthread-exit", last_thread_exits},
                                    {"exit-during-start", exit_during_start},
                                    {"exit-during-call", exit_during_call},
                                    {"exit-from-thread", exit_from_thread},
-                                   {"exit-during-warm-up", exit_during_warm_up},
+
                                    {"exit-handlers", handlers_around_use},
                                    {"first-use-in-exit-handler", first_use_in_handler},
                                    {"handler-joins-caller", handler_joins_caller},

@@ -2,6 +2,7 @@
  */
 #include "scenario.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { CHILDREN = 2 };
@@ -44,6 +45,18 @@ static bool during_use(void)
     return fork_repeatedly() && right_on_device() && device_ran_since(before);
 }
 
+static bool call_with_other_device(void)
+{
+    setenv("POCL_DEVICES", "basic", true);
+    return right_off_device();
+}
+
+/* The child must not take its own server's first device for the one that its parent described. */
+static bool child_sees_other_devices(void)
+{
+    return right_on_device() && child_succeeds(start_child(call_with_other_device));
+}
+
 static pid_t parent;
 
 static bool call_as_orphan(void)
@@ -60,8 +73,7 @@ static bool parent_leaves(void)
     return right_on_device() && start_child(call_as_orphan) > 0;
 }
 
-const scenario fork_scenarios[] = {{"fork-before", before_use},
-                                   {"fork-after", after_use},
-                                   {"fork-during", during_use},
-                                   {"daemon", parent_leaves},
-                                   {0}};
+const scenario fork_scenarios[] = {
+    {"fork-before", before_use}, {"fork-after", after_use},
+    {"fork-during", during_use}, {"fork-other-devices", child_sees_other_devices},
+    {"daemon", parent_leaves},   {0}};

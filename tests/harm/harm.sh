@@ -27,6 +27,25 @@ replay() {
     (($1 == 0)) || fail "exit status $1"
 }
 
+# in_background DESCRIPTION COMMAND...: a check that mostly waits, whose result `collect` reports.
+background_jobs=()
+background_descriptions=()
+in_background() {
+    local log=$scratch/background-${#background_jobs[@]}
+    (out=$log.out err=$log.err && "${@:2}") >"$log" 2>&1 &
+    background_jobs+=($!)
+    background_descriptions+=("$1")
+}
+collect() {
+    local i status
+    for i in "${!background_jobs[@]}"; do
+        status=0
+        wait "${background_jobs[i]}" || status=$?
+        cat "$scratch/background-$i"{,.out,.err} >"$scratch/attempt.log" 2>/dev/null
+        check "${background_descriptions[i]}" replay "$status"
+    done
+}
+
 # unsanitized COMMAND...: for what a sanitizer's runtime does not itself survive.
 unsanitized() {
     [[ -z $sanitizer ]] || { echo "not under a sanitizer" && return 77; }
@@ -46,6 +65,9 @@ scenario() {
     done
     injected "${settings[@]}" "$scenarios" "$@"
 }
+
+# with_copy_threads COMMAND...: on a machine with two cores the library would start none.
+with_copy_threads() { preload=$preload:$programs/harm/.libs/many_cores.so SHUNTBLAS_THREADS=4 "$@"; }
 
 # only_pocl: hides all other drivers from here on, whichever ICD loader is in use.
 only_pocl() {

@@ -126,15 +126,14 @@ static bool server_returns_to(long objects, long descriptors)
                     process_entries(the_server(), "fd") - descriptors);
 }
 
-/* Under the layer, with a standing server, which keeps the programs that it has built. */
+/* Under the layer, with a new standing server, which keeps its context and programs. */
 static bool killed_client_leaves_nothing(void)
 {
     const long descriptors = process_entries(the_server(), "fd");
-    const layer_counts before = layer_count();
     int status = 0;
     waitpid(start_child(die_in_call), &status, 0);
     return (WIFSIGNALED(status) || complain("the client ended early")) &&
-           server_returns_to(before.objects + layer_count().builds - before.builds, descriptors);
+           server_returns_to(1 + layer_count().builds, descriptors);
 }
 
 const scenario lifetime_scenarios[] = {{"killed-client", killed_client_leaves_nothing},

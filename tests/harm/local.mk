@@ -36,13 +36,17 @@ tests_harm_plugin_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_harm_plugin_la_LIBADD = tests/libsupport.la
 tests_harm_plugin_la_LDFLAGS = $(AS_TEST_MODULE)
 
+check_LTLIBRARIES += tests/harm/exclusive_cuda.la tests/harm/many_cores.la
+tests_harm_exclusive_cuda_la_LDFLAGS = $(AS_TEST_MODULE)
+tests_harm_many_cores_la_LDFLAGS = $(AS_TEST_MODULE)
+
 check_LTLIBRARIES += tests/harm/slow_blas.la
 tests_harm_slow_blas_la_LDFLAGS = $(AS_TEST_MODULE) -Wl,--no-as-needed,-lopenblas
 
 HARM_TESTS = \
 	tests/harm/life.test tests/harm/memory.test tests/harm/limits.test tests/harm/threads.test \
 	tests/harm/auto.test tests/harm/device.test tests/harm/faults.test tests/harm/several.test \
-	tests/harm/start.test tests/harm/private.test tests/harm/shared.test
+	tests/harm/start.test tests/harm/private.test tests/harm/shared.test tests/harm/exclusive.test
 TESTS += $(HARM_TESTS)
 EXTRA_DIST += $(HARM_TESTS) tests/harm/harm.sh tests/harm/layer.sh tests/harm/pool.py tests/harm/races.supp
 

@@ -31,7 +31,7 @@ void skip_scenario(const char *reason)
 
 blas_case usual_case(void)
 {
-    return square_case("dgemm", 100);
+    return square_case("dgemm", 200);
 }
 
 bool right_anywhere(void)

@@ -5,7 +5,10 @@
 #include <glob.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { MOST_CALLERS = 64, SMALL_STACK_BYTES = 128 << 10 };
 
@@ -76,35 +79,59 @@ static bool openmp(void)
     return all_run_on_device(run_in_openmp_region);
 }
 
-static size_t count_copy_threads(void)
+/* The program starts none of its own. */
+static long count_copy_threads(void)
 {
-    glob_t names;
-    size_t count = 0;
-    require(glob("/proc/self/task/*/comm", 0, NULL, &names) == 0, "/proc");
-    for (size_t i = 0; i < names.gl_pathc; i++) {
-        char name[32] = "";
-        FILE *file = fopen(names.gl_pathv[i], "r");
-        if (!file)
-            continue;
-        count += fgets(name, sizeof name, file) && strcmp(name, "shuntblas-copy\n") == 0;
-        fclose(file);
+    return process_entries(getpid(), "task") - 1;
+}
+
+/* Arguments: the least and the most. */
+static bool has_copy_threads(void)
+{
+    const blas_case test = square_case("dgemm", 400);
+    if (!right_on_device() || !oracle_run_on_device(&test))
+        return false;
+    const long count = count_copy_threads();
+    return (count >= number_argument(0) && count <= number_argument(1)) ||
+           complain("there are %ld copy threads", count);
+}
+
+/* Counts the threads of a process that may run on just these cores, and the others. */
+static void count_masks(pid_t process, const cpu_set_t *cores, int *same, int *other)
+{
+    char pattern[64];
+    glob_t threads;
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*", process);
+    require(glob(pattern, 0, NULL, &threads) == 0, "/proc");
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        const long thread = strtol(strrchr(threads.gl_pathv[i], '/') + 1, NULL, 10);
+        cpu_set_t mask;
+        CPU_ZERO(&mask);
+        if (syscall(SYS_sched_getaffinity, thread, sizeof mask, &mask) > 0)
+            ++*(CPU_EQUAL(&mask, cores) ? same : other);
     }
-    globfree(&names);
-    return count;
+    globfree(&threads);
 }
 
-/* Argument: how many cores the program keeps to. One of them goes to the device's own thread. */
-static bool follows_affinity(void)
+/* Binds the main thread to one core. Argument: 1 if that stands for OpenMP's binding, which our
+   threads must not inherit, or 0 for the program's own wish, which they must keep to. */
+static bool binds_main_thread(void)
 {
-    cpu_set_t mask;
-    const int cores = (int)number_argument(0);
-    sched_getaffinity(0, sizeof mask, &mask);
-    for (size_t core = 0; CPU_COUNT(&mask) > cores; core++)
-        CPU_CLR(core, &mask);
-    require(sched_setaffinity(0, sizeof mask, &mask) == 0, "an affinity mask");
-    return right_on_device() &&
-           (count_copy_threads() < (size_t)cores || complain("there are too many copy threads"));
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET((size_t)sched_getcpu(), &core);
+    require(sched_setaffinity(0, sizeof core, &core) == 0, "an affinity mask");
+    if (!right_on_device())
+        return false;
+    int bound = 0, unbound = 0;
+    count_masks(getpid(), &core, &bound, &unbound);
+    count_masks(the_server(), &core, &bound, &unbound);
+    return (number_argument(0) ? bound == 1 : unbound == 0) ||
+           complain("%d threads are bound and %d are not", bound, unbound);
 }
 
-const scenario thread_scenarios[] = {
-    {"small-stacks", small_stacks}, {"openmp", openmp}, {"affinity", follows_affinity}, {0}};
+const scenario thread_scenarios[] = {{"small-stacks", small_stacks},
+                                     {"openmp", openmp},
+                                     {"copy-threads", has_copy_threads},
+                                     {"bind", binds_main_thread},
+                                     {0}};

@@ -1,6 +1,8 @@
 /* Platforms and devices, and what they claim to be. */
 #include "faults.h"
 
+#include <stdio.h>
+
 static cl_int get_platforms(cl_uint most, cl_platform_id *platforms, cl_uint *count)
 {
     return fails("clGetPlatformIDs") ? injected()
@@ -46,6 +48,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t s
         (name == CL_DEVICE_TYPE || name == CL_DEVICE_SINGLE_FP_CONFIG ||
          name == CL_DEVICE_DOUBLE_FP_CONFIG))
         *(cl_bitfield *)value = disguised(name, *(cl_bitfield *)value);
+    if (status == CL_SUCCESS && value && name == CL_DEVICE_VENDOR && options().nvidia)
+        snprintf(value, size, "NVIDIA");
     return status;
 }
 

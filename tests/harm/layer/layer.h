@@ -4,6 +4,7 @@
 
    What the devices seem to be:
      gpu             GPUs, not CPUs
+     nvidia          NVIDIA's
      no-fp64         without double precision
      no-rounding     without round-to-nearest
      flush           flushing subnormals, which the kernels then do

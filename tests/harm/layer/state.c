@@ -26,6 +26,7 @@ static bool take_option(layer_options *next, const char *name, const char *value
         char *text;
         fault_kind fault;
     } known[] = {{"gpu", .flag = &next->gpu},
+                 {"nvidia", .flag = &next->nvidia},
                  {"no-fp64", .flag = &next->no_fp64},
                  {"no-rounding", .flag = &next->no_rounding},
                  {"flush", .flag = &next->flush},

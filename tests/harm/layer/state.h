@@ -10,7 +10,7 @@
 typedef enum { NO_FAULT, FAIL, LATE, STALL, BLOCK, CRASH, ABORT, EXIT } fault_kind;
 
 typedef struct {
-    bool gpu, no_fp64, no_rounding, flush, lasting, drains, shortage, all_arguments;
+    bool gpu, nvidia, no_fp64, no_rounding, flush, lasting, drains, shortage, all_arguments;
     long memory, slow, bad_builds, bad_programs, spared, position, device;
     fault_kind fault;
     char kernel[LAYER_NAME_SIZE], call[LAYER_NAME_SIZE];
