@@ -120,8 +120,8 @@ struct device_matrix tridiagonalise_allocate(struct device *device, enum precisi
 /* Without meetings, more groups than compute units hide the time that each waits for memory. */
 static int64_t most_groups(const struct job *job)
 {
-    const int64_t meeting = meeting_most_groups(job);
-    return meeting > 1 ? meeting : 4 * device_traits(job->device)->identity.compute_units;
+    const int64_t units = device_traits(job->device)->identity.compute_units;
+    return meeting_most_groups(job) == units ? units : 4 * units;
 }
 
 static int64_t tile_count(int64_t order, int64_t edge)

@@ -1,8 +1,9 @@
-/* usage: eigen_residuals PRECISIONS drivers|hard|syevd ORDER...
+/* usage: eigen_residuals PRECISIONS drivers|hard|once|repeated ORDER...
 
-   drivers  every driver, job, triangle, type and range, on random matrices
-   hard     matrices with close, repeated and graded eigenvalues
-   syevd    one call, which is then repeated and must give the same bits */
+   drivers   every driver, job, triangle, type and range, on random matrices
+   hard      syevd on matrices with close, repeated and graded eigenvalues
+   once      syevd on a random matrix
+   repeated  the same again, and without vectors, must give the same bits */
 #include "eigen.h"
 
 #include <math.h>
@@ -187,7 +188,9 @@ int main(int argc, char **argv)
                 .stem = "syevd", .precision = *p, .jobz = 'V', .uplo = 'L', .n = n};
             if (strcmp(argv[2], "drivers") == 0)
                 test_drivers(*p, n);
-            else if (strcmp(argv[2], "syevd") == 0)
+            else if (strcmp(argv[2], "once") == 0)
+                tap_result(is_solved(syevd, random_element), "%c: order %d is right", *p, n);
+            else if (strcmp(argv[2], "repeated") == 0)
                 tap_result(repeats_its_bits(syevd), "%c: order %d is right and repeatable", *p, n);
             else
                 for (size_t i = 0; i < sizeof hard_matrices / sizeof hard_matrices[0]; i++)
