@@ -36,12 +36,6 @@ real pivot_size(element value)
 #endif
 }
 
-/* The reciprocal of a larger one could lose digits too. */
-bool is_usual_pivot(element value)
-{
-    return pivot_size(value) >= LEAST_PIVOT && pivot_size(value) <= 1 / LEAST_PIVOT;
-}
-
 candidate candidate_of(element value, int place)
 {
 #if DOUBLE_PRECISION
@@ -50,6 +44,13 @@ candidate candidate_of(element value, int place)
 #else
     return (candidate){as_int(pivot_size(value)) & INT_MAX, 0, rank_of(place)};
 #endif
+}
+
+/* The reciprocal of a larger one could lose digits too. */
+bool is_usual_pivot(candidate row)
+{
+    return row.high >= candidate_of(from_real(LEAST_PIVOT), 0).high &&
+           row.high <= candidate_of(from_real(1 / LEAST_PIVOT), 0).high;
 }
 
 candidate better(candidate a, candidate b)
@@ -113,9 +114,7 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
 {
     local candidate scratch[GROUP];
     local element pivot_row[PANEL], best_row[PANEL];
-    local int partners[PANEL];
     const int item = get_local_id(0), own = get_global_id(0), groups = get_num_groups(0);
-    bool is_unusual = false;
 
     int place = first_step == 0 || own >= rows ? own : AT(kept_places, own, 0);
     const global element *const source = first_step == 0 ? &AT(a, 0, 0) : &AT(kept, 0, 0);
@@ -142,8 +141,11 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
         if (step > 0) {
             const int taken = clamp(place_of(pivot), done, rows - 1);
             place = place == taken ? done : place == done ? taken : place;
-            if (item == 0)
-                partners[done] = top + taken;
+            if (own == 0) {
+                AT(pivots, done, 0) = top + taken;
+                if (!is_usual_pivot(pivot))
+                    DECLINE_JOB();
+            }
             const element multiplier = place > done ? times(row[0], pivot_row[0]) : 0;
             const element finished = place > done ? multiplier : row[0];
             UNROLL
@@ -162,7 +164,6 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
             for (int c = 0; c < PANEL; c++)
                 best_row[c] = row[c];
         }
-        is_unusual |= place == done && !is_usual_pivot(row[PANEL - 1]);
         barrier(CLK_LOCAL_MEM_FENCE);
         /* The pivot travels as its reciprocal, and the multipliers of earlier columns as zeros. */
         if (step < width && item < PANEL) {
@@ -174,10 +175,6 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
         POSTING_BARRIER();
     }
 
-    if (is_unusual)
-        DECLINE_JOB();
-    if (own < width && own + 1 >= first_step && own + 1 < end_step)
-        AT(pivots, own, 0) = partners[own];
     if (own < rows && end_step <= width) {
         AT(kept_places, own, 0) = place;
         UNROLL
