@@ -67,6 +67,7 @@ libcore_la_SOURCES += \
     src/lapack/known_spectrum.c \
     src/lapack/known_spectrum.h \
     src/lapack/least_squares.c \
+    src/lapack/linpack.c \
     src/lapack/orthogonal_cost.c \
     src/lapack/orthogonal_cost.h \
     src/lapack/qr_routines.c \
@@ -80,5 +81,6 @@ libcore_la_SOURCES += \
     src/lapack/workspace.c \
     src/lapack/workspace.h
 
+kernel_paths += kernels/linpack.cl
 kernel_paths += kernels/bidiagonal.cl kernels/householder.cl kernels/qr_panel.cl \
     kernels/reflectors.cl kernels/singular_values.cl kernels/singular_vectors.cl

@@ -3,6 +3,7 @@
 #include "tool/lapack_workload.h"
 #include "cpu/binding.h"
 #include "lapack/arguments.h"
+#include "lapack/routines.h"
 #include "model/cost.h"
 #include "unit.h"
 
@@ -28,6 +29,8 @@ UNIT_TEST(every_routine_succeeds_in_every_precision)
     const struct binding *const binding = binding_search("dgetrf_", NULL, false);
     assert_non_null(binding);
     for (int routine = ROUTINE_COUNT; routine < ALL_ROUTINE_COUNT; routine++) {
+        if (lapack_routines[routine - ROUTINE_COUNT] == &lapack_qrdc2)
+            continue; /* only R has it */
         for (enum precision precision = 0; precision < PRECISION_COUNT; precision++) {
             struct shape shape = {(enum routine)routine, precision, 40, 30, 7};
             shape.m = lapack_workload_objection(&shape) ? shape.n : shape.m;
