@@ -22,6 +22,7 @@ blis=$system_libraries/blis-pthread
 time_limit=${TEST_TIMEOUT:-600}
 
 scratch=$(mktemp -d)
+export TEST_SCRATCH=$scratch
 trap 'rm -rf "$scratch"' EXIT
 out=$scratch/stdout
 err=$scratch/stderr
@@ -40,6 +41,9 @@ preload=${sanitizer:+$sanitizer:}$library
 [[ -z $sanitizer ]] || export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-pocl.icd}
 # GCC 12's leak checker can misread the bounds of a driver's thread-local storage, and crash.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1:intercept_tls_get_addr=0}
+# A server has no standard error, so reports go to files, which `finish` looks at.
+ASAN_OPTIONS+=:log_path=$scratch/sanitizer
+export TSAN_OPTIONS=${TSAN_OPTIONS:-suppressions=$tests_dir/harm/races.supp}:log_path=$scratch/sanitizer
 export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$tests_dir/leaks.supp:print_suppressions=0}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
 
@@ -99,8 +103,23 @@ relay() {
     fi
 }
 
+# servers_have_ended: waits for this script's private servers, which may take 10 s to store their work.
+servers_have_ended() {
+    local file end=$((SECONDS + 20))
+    while read -r file; do
+        while grep -qsxzF "TEST_SCRATCH=$scratch" "${file%cmdline}environ"; do
+            ((SECONDS < end)) || fail "the server ${file//[^0-9]/} does not end" || return
+            sleep 0.05
+        done
+    done < <(grep -lsz '^--private=' /proc/[0-9]*/cmdline)
+}
+
+no_sanitizer_reports() { ! grep -rh --include='sanitizer.*' -m 1 -A 35 -E 'ERROR: |WARNING: Thread' "$scratch"; }
+
 # finish: the last command of every script.
 finish() {
+    servers_have_ended || check "all servers end" false
+    [[ -z $sanitizer ]] || check "no process has a sanitizer's report" no_sanitizer_reports
     echo "# took $((SECONDS - started)) s"
     echo "1..$tests_run"
     ((tests_failed == 0))

@@ -136,7 +136,6 @@ static int listen_privately(char address[ADDRESS_SIZE])
 static void start_private_server(void)
 {
     static char problem[128];
-    const bool is_first = state.serial == 0;
     const int listener = listen_privately(state.address);
     state.origin = SERVER_PRIVATE;
     if (listener >= 0 && greet(socket_connect(state.address))) {
@@ -147,12 +146,8 @@ static void start_private_server(void)
     }
     if (listener >= 0)
         close(listener);
-    if (!state.problem)
-        return;
-    disconnect();
-    /* The router reports this in gpu mode, and the device does once it has had a server. */
-    if (is_first && settings_get()->mode != SHUNTBLAS_MODE_GPU)
-        warn("%s; using the CPU", state.problem);
+    if (state.problem)
+        disconnect();
 }
 
 static void look_at_environment(void)

@@ -9,7 +9,6 @@ scenarios=$programs/harm/scenarios
 time_limit=${TEST_TIMEOUT:-180}
 # OpenBLAS's own threads would take signals and use up limits that are meant for the library.
 export OPENBLAS_NUM_THREADS=1
-export TSAN_OPTIONS=${TSAN_OPTIONS:-suppressions=$tests_dir/harm/races.supp}
 
 # attempt DESCRIPTION COMMAND...: like check, but exit status 77 skips, with the last line as reason.
 attempt() {
