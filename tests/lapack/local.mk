@@ -15,6 +15,12 @@ tests_lapack_unusual_LDFLAGS = $(AS_BLAS_PROGRAM)
 check_PROGRAMS += tests/lapack/faults
 tests_lapack_faults_LDADD = tests/lapack/libsystem.la tests/harm/libinjection.la $(lapack_rig)
 tests_lapack_faults_LDFLAGS = $(AS_BLAS_PROGRAM)
+check_PROGRAMS += tests/lapack/halved tests/lapack/timeout tests/lapack/scratch
+tests_lapack_halved_LDADD = tests/lapack/libsystem.la $(lapack_rig)
+tests_lapack_halved_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_timeout_LDADD = tests/lapack/libsystem.la $(lapack_rig)
+tests_lapack_timeout_LDFLAGS = $(AS_BLAS_PROGRAM)
+tests_lapack_scratch_LDADD = libcore.la tests/libsupport.la
 
 SOLVER_TESTS = tests/lapack/solvers.test tests/lapack/testers.test tests/lapack/faults.test
 TESTS += $(SOLVER_TESTS)
