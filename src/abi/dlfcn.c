@@ -2,6 +2,7 @@
    on, and hold no lock meanwhile. */
 #include "abi/entry.h"
 #include "abi/trampoline.h"
+#include "cpu/holds.h"
 #include "cpu/references.h"
 
 #include <dlfcn.h>
@@ -35,9 +36,9 @@ static void *search_past_us(void *handle, const char *name)
 /* Is set once constructors may run, which is after the sanitizers have called dlsym. */
 static volatile bool is_loaded;
 
-__attribute__((constructor)) static void clear_weak_references_at_start(void)
+__attribute__((constructor)) static void mend_references_at_start(void)
 {
-    references_clear_weak(_r_debug.r_map);
+    references_mend(_r_debug.r_map);
     is_loaded = true;
 }
 
@@ -55,9 +56,12 @@ static void *give_own_entry(void *handle, const char *name)
 static dlsym_function *choose_search(const void *handle, const char *name, const void *caller)
 {
     const bool is_routine = name && references_is_routine(name);
-    if (handle == RTLD_DEFAULT || handle == _r_debug.r_map)
+    if (handle == RTLD_DEFAULT || handle == _r_debug.r_map) {
+        if (is_routine)
+            call_site_note_lookup(name);
         return is_routine && !lookup_is_defined(name) ? search_past_us : next_dlsym();
-    references_clear_weak(handle);
+    }
+    references_mend(handle);
     return is_routine && lookup_for_julia(name, handle, caller) ? give_own_entry : next_dlsym();
 }
 
@@ -77,11 +81,11 @@ TRAMPOLINE(dlsym, .choose = choose_dlsym);
 EXPORT int dlclose(void *handle)
 {
     int (*const next)(void *) = (int (*)(void *))search_past_us(RTLD_NEXT, "dlclose");
-    references_hold_providers(handle);
+    holds_take(handle);
     objects_begin_closing();
     const int result = next(handle);
     if (result == 0)
-        references_release_providers(next);
+        holds_release(next);
     objects_end_closing();
     return result;
 }

@@ -15,4 +15,7 @@ struct call_site {
 struct definition call_site_definition(const struct objects *objects, int caller,
                                        const struct call_site *site);
 
+/* Notes that dlsym has given out our address for a name, so any object may call through it. */
+void call_site_note_lookup(const char *name);
+
 #endif

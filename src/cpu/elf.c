@@ -213,8 +213,9 @@ const char *object_next_undefined(const struct object *object, uint32_t *index, 
 }
 
 /* After relocation, the loader makes the whole pages of the PT_GNU_RELRO segment read-only. */
-static void clear_slot(const struct object *object, uintptr_t slot)
+void object_bind(const struct object *object, void *const *place, const void *function)
 {
+    const uintptr_t slot = (uintptr_t)place;
     const uintptr_t page_bytes = getauxval(AT_PAGESZ);
     const uintptr_t page = slot / page_bytes;
     bool is_writable = false;
@@ -230,7 +231,7 @@ static void clear_slot(const struct object *object, uintptr_t slot)
     void *const start = (void *)(page * page_bytes);
     if (!is_writable || (is_sealed && mprotect(start, page_bytes, PROT_READ | PROT_WRITE) != 0))
         return;
-    memset((void *)slot, 0, sizeof(void *));
+    memcpy((void *)slot, &function, sizeof function);
     if (is_sealed)
         mprotect(start, page_bytes, PROT_READ);
 }
@@ -241,7 +242,7 @@ void object_unbind(const struct object *object, uint32_t index)
     const size_t count = dynamic_value(object, DT_RELASZ) / sizeof *table;
     for (size_t i = dynamic_value(object, DT_RELACOUNT); i < count; i++)
         if (ELF64_R_SYM(table[i].r_info) == index)
-            clear_slot(object, object->base + table[i].r_offset);
+            object_bind(object, (void *const *)(object->base + table[i].r_offset), NULL);
 }
 
 bool own_object_exports(const char *name)

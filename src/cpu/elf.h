@@ -46,6 +46,9 @@ struct import object_import(const struct object *object, const char *name);
    an index of 0. */
 const char *object_next_undefined(const struct object *object, uint32_t *index, bool only_weak);
 
+/* Stores an address in one of the object's slots, as the loader does. */
+void object_bind(const struct object *object, void *const *place, const void *function);
+
 /* Makes the object's references to a symbol's address null, as if nothing had defined it. */
 void object_unbind(const struct object *object, uint32_t index);
 

@@ -25,7 +25,7 @@ static void *open_library(const char *path, int flags, const char *setting)
         warn("%s accepts a BLAS library's name or path, but %s; the default applies", setting,
              error);
     if (message)
-        dlsym(RTLD_DEFAULT, message);
+        (void)dlsym(RTLD_DEFAULT, message);
     free(message);
     return handle;
 }

@@ -10,6 +10,8 @@ libcore_la_SOURCES += \
     src/cpu/execute.c \
     src/cpu/execute.h \
     src/cpu/execute_cblas.inc \
+    src/cpu/holds.c \
+    src/cpu/holds.h \
     src/cpu/lapack.c \
     src/cpu/lapack.h \
     src/cpu/library.c \

@@ -124,8 +124,10 @@ const void *code_called_before(const struct object *object, const void *return_a
     return function;
 }
 
-enum jumps code_jumps_through(const struct object *object, void *const *slot)
+enum jumps code_jumps_through(const struct object *object, int count, void *const *const *slots,
+                              bool *is_used)
 {
+    enum jumps result = NEVER_JUMPS;
     for (size_t i = 0; i < object->segment_count; i++) {
         const Elf64_Phdr *const segment = &object->segments[i];
         if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
@@ -133,9 +135,14 @@ enum jumps code_jumps_through(const struct object *object, void *const *slot)
         if (!(segment->p_flags & PF_R) || segment->p_filesz > MOST_BYTES_SEARCHED)
             return MAY_JUMP;
         const uint8_t *const code = (const uint8_t *)(object->base + segment->p_vaddr);
-        for (size_t at = 0; at + LONGEST_BRANCH <= segment->p_filesz; at += CODE_ALIGNMENT)
-            if (past_stub(object, jump_at(code + at)).slot == slot)
-                return JUMPS;
+        for (size_t at = 0; at + LONGEST_BRANCH <= segment->p_filesz; at += CODE_ALIGNMENT) {
+            const void *const slot = past_stub(object, jump_at(code + at)).slot;
+            for (int s = 0; slot && s < count; s++)
+                if (slot == slots[s]) {
+                    is_used[s] = true;
+                    result = JUMPS;
+                }
+        }
     }
-    return NEVER_JUMPS;
+    return result;
 }

@@ -11,7 +11,9 @@ const void *code_called_before(const struct object *object, const void *return_a
 
 enum jumps { NEVER_JUMPS, MAY_JUMP, JUMPS };
 
-/* Whether the object has a jump to the function whose address the loader stores in `slot`. */
-enum jumps code_jumps_through(const struct object *object, void *const *slot);
+/* Whether the object has a jump to a function whose address the loader stores in one of `slots`.
+   Sets `is_used` for each slot that has one. Very large objects are not searched. */
+enum jumps code_jumps_through(const struct object *object, int count, void *const *const *slots,
+                              bool *is_used);
 
 #endif

@@ -1,12 +1,11 @@
 #include "cpu/references.h"
 
 #include "base/arithmetic.h"
+#include "base/hash.h"
 #include "cpu/definition.h"
-#include "cpu/name.h"
+#include "cpu/machine_code.h"
 #include "cpu/scope.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool references_is_routine(const char *name)
@@ -14,13 +13,6 @@ bool references_is_routine(const char *name)
     static const char own_prefix[] = "shuntblas_";
     return own_object_exports(name) && strncmp(name, own_prefix, sizeof own_prefix - 1) != 0 &&
            strcmp(name, "dlsym") != 0 && strcmp(name, "dlclose") != 0;
-}
-
-static bool is_bound_to_us(const struct objects *objects, const struct object *object,
-                           const char *name)
-{
-    void *const *const slot = references_is_routine(name) ? object_import(object, name).slot : NULL;
-    return slot && object_holds(&objects->list[objects->own], *slot);
 }
 
 static bool clear_weak_in(const struct objects *objects, int importer, bool is_global, void *unused)
@@ -41,131 +33,82 @@ static bool clear_weak_in(const struct objects *objects, int importer, bool is_g
     return false;
 }
 
-static void inspect_weak(const struct objects *objects, void *handle)
+/* Whether some definition is out of this importer's reach, and so may serve another. */
+static bool has_foreign_definition(const struct objects *objects, int importer, const char *name)
 {
-    const int opened = objects_find_map(objects, handle);
-    if (opened >= 0)
-        scope_search_handle(objects, opened, clear_weak_in, NULL);
+    struct definition other;
+    for (int i = 0; (other = definition_loaded(objects, name, i)).function; i++)
+        if (!scope_holds(objects, importer, other.object))
+            return true;
+    return false;
 }
 
-void references_clear_weak(const void *handle)
+/* Whether another object reaches us by a tail call of this name, and is bound to another function.
+ */
+static bool has_rival_tail_call(const struct objects *objects, const char *name,
+                                const void *function)
 {
-    static _Thread_local const void *last_handle;
-    static _Thread_local uint64_t last_generation;
-    if (handle == last_handle && objects_generation == last_generation)
-        return;
-    last_handle = handle;
-    last_generation = objects_generation;
-    objects_inspect(inspect_weak, (void *)handle);
-}
-
-/* One handle of ours, which keeps a provider loaded for one importer. */
-struct hold {
-    struct hold *next;
-    const void *importer; /* the loader's record */
-    char *provider_path;
-    void *handle;
-    bool is_needed;
-};
-
-/* A thread takes the whole list while it works on it, so that no lock is held across dlclose. */
-static _Atomic(struct hold *) holds;
-
-static void keep(struct hold *hold)
-{
-    hold->next = holds;
-    while (!atomic_compare_exchange_weak(&holds, &hold->next, hold))
-        continue;
-}
-
-struct closing {
-    const void *handle;
-    struct hold *holds;
-};
-
-static void add_hold(struct closing *closing, const void *importer, const char *provider_path)
-{
-    for (const struct hold *hold = closing->holds; hold; hold = hold->next)
-        if (hold->importer == importer && strcmp(hold->provider_path, provider_path) == 0)
-            return;
-    struct hold *const hold = malloc(sizeof *hold);
-    char *const path = strdup(provider_path);
-    if (hold && path) {
-        *hold = (struct hold){
-            .next = closing->holds, .importer = importer, .provider_path = path, .is_needed = true};
-        closing->holds = hold;
-    } else {
-        free(hold);
-        free(path);
-    }
-}
-
-static bool may_be_provider(const struct objects *objects, int index, bool is_global, void *unused)
-{
-    static const char *const stems[] = {"dgemm", "sgemm", "dgetrf"};
-    (void)is_global;
-    (void)unused;
-    for (int i = 0; i < COUNT_OF(stems) * SPELLING_COUNT * 2; i++) {
-        const struct symbol_name name = name_spell(
-            stems[i / (SPELLING_COUNT * 2)], &routine_spellings[i / 2 % SPELLING_COUNT], i % 2);
-        if (object_definition(&objects->list[index], name.text, NULL))
+    for (int i = 0; i < objects->count; i++) {
+        const struct object *const other = &objects->list[i];
+        void *const *const slot = object_import(other, name).slot;
+        const int target = slot ? objects_find(objects, *slot) : -1;
+        const bool may_reach_us = target == objects->own || target == i;
+        const void *const its_function =
+            may_reach_us ? definition_as_bound(objects, i, name, NULL).function : NULL;
+        if (its_function && its_function != function &&
+            code_jumps_through(other, 1, &slot, &(bool){false}) == JUMPS)
             return true;
     }
     return false;
 }
 
-/* Only the handle's own libraries can be unloaded, and those that stay need holds. */
-static void inspect_closing(const struct objects *objects, void *context)
+/* A tail call does not tell who made it. Where two objects with different libraries make one, only
+   one can be told from the other: so this one is bound past us, as it would have been without us.
+ */
+static void part_tail_calls(const struct objects *objects, int importer)
 {
-    struct closing *const closing = context;
-    const int opened = objects_find_map(objects, closing->handle);
-    if (opened <= 0 || scope_search_handle(objects, opened, may_be_provider, NULL) < 0)
+    enum { MOST_NAMES = 256 };
+    const struct object *const object = &objects->list[importer];
+    const char *names[MOST_NAMES];
+    void *const *slots[MOST_NAMES];
+    bool is_used[MOST_NAMES] = {false};
+    int count = 0;
+    uint32_t index = 0;
+    while (count < MOST_NAMES && (names[count] = object_next_undefined(object, &index, false))) {
+        if (references_is_routine(names[count]) &&
+            has_foreign_definition(objects, importer, names[count])) {
+            slots[count] = object_import(object, names[count]).slot;
+            count++;
+        }
+    }
+    if (count == 0 || code_jumps_through(object, count, slots, is_used) != JUMPS)
         return;
-    for (int i = 0; i < objects->count; i++) {
-        const struct object *const object = &objects->list[i];
-        const char *name;
-        for (uint32_t index = 0; (name = object_next_undefined(object, &index, false));) {
-            if (!is_bound_to_us(objects, object, name) || scope_of_handle_holds(objects, opened, i))
-                continue;
-            const struct definition found = definition_as_bound(objects, i, name, NULL);
-            if (found.function && scope_of_handle_holds(objects, opened, found.object))
-                add_hold(closing, object->map, objects->list[found.object].path);
-        }
+    for (int i = 0; i < count; i++) {
+        const void *const function =
+            is_used[i] ? definition_as_bound(objects, importer, names[i], NULL).function : NULL;
+        if (function && *slots[i] != function && has_rival_tail_call(objects, names[i], function))
+            object_bind(object, slots[i], function);
     }
 }
 
-void references_hold_providers(const void *handle)
+static void inspect_opened(const struct objects *objects, void *handle)
 {
-    struct closing closing = {handle, atomic_exchange(&holds, NULL)};
-    objects_inspect(inspect_closing, &closing);
-    for (struct hold *hold = closing.holds, *next; hold; hold = next) {
-        next = hold->next;
-        if (!hold->handle)
-            hold->handle = dlopen(hold->provider_path, RTLD_LAZY | RTLD_NOLOAD);
-        keep(hold);
-    }
+    const int opened = objects_find_map(objects, handle);
+    if (opened < 0)
+        return;
+    scope_search_handle(objects, opened, clear_weak_in, NULL);
+    for (int i = opened; opened > 0 && i < objects->count; i++)
+        if (scope_of_handle_holds(objects, opened, i))
+            part_tail_calls(objects, i);
 }
 
-static void inspect_importers(const struct objects *objects, void *list)
+void references_mend(const void *handle)
 {
-    for (struct hold *hold = list; hold; hold = hold->next)
-        hold->is_needed = objects_find_map(objects, hold->importer) >= 0;
-}
-
-void references_release_providers(int (*close_handle)(void *))
-{
-    struct hold *const list = atomic_exchange(&holds, NULL);
-    if (list)
-        objects_inspect(inspect_importers, list);
-    for (struct hold *hold = list, *next; hold; hold = next) {
-        next = hold->next;
-        if (hold->is_needed) {
-            keep(hold);
-            continue;
-        }
-        if (hold->handle)
-            close_handle(hold->handle);
-        free(hold->provider_path);
-        free(hold);
-    }
+    /* The handles that were treated lately, each combined with the generation at the time. */
+    static _Atomic uint64_t treated[64];
+    const uint64_t key = hash_bytes(objects_generation, &handle, sizeof handle);
+    if (treated[key % COUNT_OF(treated)] == key)
+        return;
+    objects_inspect(inspect_opened, (void *)handle);
+    treated[key % COUNT_OF(treated)] = key;
 }
