@@ -11,8 +11,9 @@
 kernel GROUP_OF(GROUP) void cholesky_panel(MATRIX(element, a), MATRIX(element, held), int behind,
                                            int rows, int width, int transposed, STATUS)
 {
-    /* The second half stays zero, for the finished elements that have been rotated to the end. */
-    local element column[2][2 * PANEL];
+    /* The diagonal block's column at hand, rotated as the rows are, with zeros for what is
+     * finished. */
+    local element column[2][PANEL] IN_VECTORS;
     local real pivots[PANEL], roots[PANEL], scales[PANEL];
     const int item = get_local_id(0), group = get_group_id(0);
     const int own = item < PANEL ? item : item + group * (GROUP - PANEL);
@@ -28,21 +29,20 @@ kernel GROUP_OF(GROUP) void cholesky_panel(MATRIX(element, a), MATRIX(element, h
         if (i / PANEL <= i % PANEL)
             a[a_first + i % PANEL * row_step + i / PANEL * col_step] =
                 AT(held, i % PANEL, i / PANEL);
-    if (item < PANEL)
-        column[0][PANEL + item] = column[1][PANEL + item] = 0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     for (int j = 0; j < width; j++) {
         if (item < PANEL)
-            column[j % 2][item] = item < width ? conjugate(row[0]) : 0;
+            column[j & 1][(item - j) & (PANEL - 1)] =
+                item >= j && item < width ? conjugate(row[0]) : 0;
         if (item == j)
             pivots[j] = real_part(row[0]);
         barrier(CLK_LOCAL_MEM_FENCE);
         const element finished = row[0];
-        const element multiplier = own > j ? finished * (1 / pivots[j]) : 0;
+        const element multiplier = own > j ? finished * (1 / real_part(column[j & 1][0])) : 0;
         UNROLL
         for (int c = 1; c < PANEL; c++)
-            row[c - 1] = minus_product(row[c], multiplier, column[j % 2][j + c]);
+            row[c - 1] = minus_product(row[c], multiplier, column[j & 1][c]);
         row[PANEL - 1] = finished;
     }
 

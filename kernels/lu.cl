@@ -113,8 +113,11 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
                                          int top, STEPS)
 {
     local candidate scratch[GROUP];
-    local element pivot_row[PANEL], best_row[PANEL];
+    local element pivot_row[PANEL] IN_VECTORS, best_row[PANEL] IN_VECTORS;
     const int item = get_local_id(0), own = get_global_id(0), groups = get_num_groups(0);
+    /* The last work-items carry an element of a posted row each, while the first see to candidates.
+     */
+    const int carried = item - (GROUP - PANEL);
 
     int place = first_step == 0 || own >= rows ? own : AT(kept_places, own, 0);
     const global element *const source = first_step == 0 ? &AT(a, 0, 0) : &AT(kept, 0, 0);
@@ -131,10 +134,11 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
         for (int group = item; group < groups && step > 0; group += GROUP)
             pivot = better(pivot, await_candidate(candidate_post(posts, done, group), top + step,
                                                   PASS_MATRIX(status)));
+        REJOIN_WARP();
         pivot = group_best(pivot, scratch);
-        if (step > 0 && item < PANEL)
-            pivot_row[item] =
-                await_element(row_post(posts, done, clamp(group_of(pivot), 0, groups - 1), item),
+        if (step > 0 && carried >= 0)
+            pivot_row[carried] =
+                await_element(row_post(posts, done, clamp(group_of(pivot), 0, groups - 1), carried),
                               top + step, PASS_MATRIX(status));
         barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -166,11 +170,11 @@ kernel GROUP_OF(GROUP) void factor_panel(MATRIX(element, a), MATRIX(int, pivots)
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         /* The pivot travels as its reciprocal, and the multipliers of earlier columns as zeros. */
-        if (step < width && item < PANEL) {
-            const element value = best.high >= 0 && item < PANEL - step ? best_row[item] : 0;
-            const element reciprocal = divided(from_real(1), item == 0 ? value : from_real(1));
-            post_element(row_post(posts, step, get_group_id(0), item),
-                         item == 0 ? reciprocal : value, top + step + 1);
+        if (step < width && carried >= 0) {
+            const element value = best.high >= 0 && carried < PANEL - step ? best_row[carried] : 0;
+            const element reciprocal = divided(from_real(1), carried == 0 ? value : from_real(1));
+            post_element(row_post(posts, step, get_group_id(0), carried),
+                         carried == 0 ? reciprocal : value, top + step + 1);
         }
         POSTING_BARRIER();
     }

@@ -35,6 +35,9 @@
 #define LEAST_PIVOT 0x1p-102f
 #endif
 
+/* For a local array that all work-items read through, so that they can take 16 bytes at a time. */
+#define IN_VECTORS __attribute__((aligned(16)))
+
 /* c - a b, in expressions that a compiler may fuse. */
 element minus_product(element c, element a, element b)
 {
@@ -126,10 +129,13 @@ void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
         }                                                                                          \
     }
 
-/* Where work-items take turns on one core, a wait must not come before its own group's post. */
+/* Where work-items take turns on one core, a wait must not come before its own group's post. And a
+   warp that a wait has split is slow to exchange values until it is rejoined. */
 #if PTX
 #define POSTING_BARRIER()
+#define REJOIN_WARP() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
 #else
+#define REJOIN_WARP()
 #define POSTING_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
