@@ -1,6 +1,8 @@
 #include "device/channel.h"
 
+#include "base/arithmetic.h"
 #include "base/counters.h"
+#include "base/pool.h"
 #include "base/undisturbed.h"
 #include "device/exclusive.h"
 #include "protocol/socket.h"
@@ -12,6 +14,8 @@
 
 /* A wait this long is worth the system calls that tell whether the server is still there. */
 #define CHECK_INTERVAL (5 * MILLISECOND)
+
+#define MAPPED_AT_ONCE (2 * MIB)
 
 bool fault_note(struct fault *fault, enum fault_kind kind, const char *text)
 {
@@ -45,6 +49,28 @@ void channel_close(struct channel_end *channel)
     channel_forget(channel);
 }
 
+struct mapping {
+    struct batch batch; /* first, so that a slice can find its mapping */
+    char *rings;
+};
+
+static void map_pages(struct batch *batch, int slice)
+{
+    char *const rings = ((struct mapping *)batch)->rings;
+    madvise(rings + slice * MAPPED_AT_ONCE, MAPPED_AT_ONCE, MADV_POPULATE_READ);
+}
+
+/* Pinned pages exist, but this process has yet to map them. Reading maps many at each fault, and is
+   five times as fast as the faults that the first call's writes would take. */
+static void map_rings(const struct channel_end *channel)
+{
+    struct mapping mapping = {
+        {.run = map_pages, .slices = (int)(pinned_bytes(channel) / MAPPED_AT_ONCE)},
+        channel_rings(channel)};
+    pool_submit(&mapping.batch);
+    batch_await(&mapping.batch);
+}
+
 bool channel_open(struct channel_end *channel, const struct channel_request *request,
                   struct fault *fault)
 {
@@ -73,6 +99,8 @@ bool channel_open(struct channel_end *channel, const struct channel_request *req
         return fault_note(fault, FAULT_OTHER, "the server's shared memory cannot be mapped");
     madvise(channel->shared, mapped_bytes(channel), MADV_DONTFORK);
     counter_add(SHUNTBLAS_PINNED_MEMORY, pinned_bytes(channel));
+    if (request->is_pinned)
+        map_rings(channel);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "protocol/socket.h"
 #include "server/executor.h"
 #include "server/inventory.h"
+#include "server/segment.h"
 #include "server/topics.h"
 
 #include <limits.h>
@@ -44,9 +45,10 @@ static void open_channel(struct client *client, const struct channel_request *re
     struct executor **const executor = &client->executors[request->device];
     if (*executor)
         executor_stop(*executor);
-    *executor = executor_start(request, client->listener.status, client->socket);
-    if (*executor && client->kind == CLIENT_WARM_UP)
-        executor_prepare_successor(*executor);
+    const bool is_own = client->kind == CLIENT_WARM_UP;
+    if (is_own)
+        segment_prepare_spare(request);
+    *executor = executor_start(request, client->listener.status, client->socket, !is_own);
 }
 
 static bool answer_request(struct client *client)

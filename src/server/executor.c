@@ -196,13 +196,19 @@ static void *serve_channel(void *argument)
     return NULL;
 }
 
-static bool open_channel(struct executor *executor, struct server_status *status,
+static bool open_channel(struct executor *executor, struct server_status *status, bool takes_spare,
                          struct fault *fault)
 {
     const struct channel_request *const request = &executor->request;
-    const struct context *const context = inventory_context(request, fault);
-    if (!context || !segment_open(&executor->segment, context, request, fault))
+    const bool is_open = takes_spare && segment_take_spare(&executor->segment, request);
+    if (!is_open && !segment_create(&executor->segment, request, fault))
         return false;
+    /* Whether the client may have the device is not settled by there being a spare. */
+    const struct context *const context = inventory_context(request, fault);
+    if (!context) {
+        segment_close(&executor->segment);
+        return false;
+    }
     executor->memory = (struct memory_owner){context, status, request->budget};
     executor->context.ring_bytes = request->ring_bytes;
     executor->lanes.context = context;
@@ -216,7 +222,7 @@ static bool open_channel(struct executor *executor, struct server_status *status
 }
 
 struct executor *executor_start(const struct channel_request *request, struct server_status *status,
-                                int socket)
+                                int socket, bool takes_spare)
 {
     struct fault fault = {0};
     struct executor *executor = calloc(1, sizeof *executor);
@@ -225,7 +231,7 @@ struct executor *executor_start(const struct channel_request *request, struct se
         executor->socket = socket;
     }
     if (!succeeded(&fault, executor ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "opening a channel") ||
-        !open_channel(executor, status, &fault)) {
+        !open_channel(executor, status, takes_spare, &fault)) {
         free(executor);
         executor = NULL;
     }
@@ -235,7 +241,7 @@ struct executor *executor_start(const struct channel_request *request, struct se
 
 void executor_prepare_successor(const struct executor *executor)
 {
-    segment_prepare_spare(executor->memory.context, &executor->request);
+    segment_prepare_spare(&executor->request);
 }
 
 void executor_stop(struct executor *executor)

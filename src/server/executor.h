@@ -9,7 +9,7 @@ struct executor;
 /* Opens the channel and sends it to the client, or else the fault. A malformed command shuts the
    socket down. Returns NULL on failure. */
 struct executor *executor_start(const struct channel_request *request, struct server_status *status,
-                                int socket);
+                                int socket, bool takes_spare);
 
 /* Starts on a segment like the executor's, for the next client. */
 void executor_prepare_successor(const struct executor *executor);

@@ -13,19 +13,19 @@ static pthread_cond_t spare_made = PTHREAD_COND_INITIALIZER;
 
 static struct spare {
     enum { SPARE_NONE, SPARE_UNDER_WAY, SPARE_READY } state;
-    const struct context *context;
     struct channel_request request;
     struct segment segment;
 } spares[MOST_LISTED_DEVICES];
 
 /* OpenCL has no call for pinning. But drivers pin the memory of such a buffer while it is mapped,
    and then move data from and to those addresses at the link's full rate. */
-static bool pin(struct segment *segment, const struct context *context, struct fault *fault)
+static bool pin(struct segment *segment, struct fault *fault)
 {
     const size_t bytes = (size_t)segment->ring_bytes;
     cl_int code;
-    cl_mem pinned = opencl.clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                          bytes, segment->rings, &code);
+    cl_mem pinned =
+        opencl.clCreateBuffer(segment->context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                              bytes, segment->rings, &code);
     if (pinned)
         opencl.clEnqueueMapBuffer(segment->queue, pinned, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
                                   0, bytes, 0, NULL, NULL, &code);
@@ -36,8 +36,34 @@ static bool pin(struct segment *segment, const struct context *context, struct f
     return succeeded(fault, code, "pinning memory");
 }
 
-static bool create(struct segment *segment, const struct context *context,
-                   const struct channel_request *request, struct fault *fault)
+/* Page by page, because one call for all would keep the driver from mapping anything meanwhile. */
+static void *make_pages(void *argument)
+{
+    const struct segment *const segment = argument;
+    for (int64_t at = 0; at < segment->ring_bytes; at += getpagesize())
+        segment->rings[at] = 0;
+    return NULL;
+}
+
+/* The rings' pages take a third as long to make as a context, so they are made side by side. */
+static bool attach(struct segment *segment, const struct channel_request *request,
+                   struct fault *fault)
+{
+    pthread_t thread;
+    const bool has_thread =
+        request->is_pinned && thread_start(make_pages, segment, "shuntblas-pages", &thread) == 0;
+    const struct context *const context = segment->context = inventory_context(request, fault);
+    if (has_thread)
+        pthread_join(thread, NULL);
+    if (!context)
+        return false;
+    cl_int code;
+    segment->queue = opencl.clCreateCommandQueue(context->handle, context->device, 0, &code);
+    return succeeded(fault, code, "making a queue") && (!request->is_pinned || pin(segment, fault));
+}
+
+bool segment_create(struct segment *segment, const struct channel_request *request,
+                    struct fault *fault)
 {
     const size_t bytes = (size_t)(RINGS_OFFSET + request->ring_bytes);
     *segment = (struct segment){.descriptor = shared_memory_create(bytes),
@@ -49,11 +75,8 @@ static bool create(struct segment *segment, const struct context *context,
         snprintf(fault->text, sizeof fault->text, "no shared memory can be made: %s",
                  strerror(errno));
     } else {
-        cl_int code;
         segment->rings = (char *)segment->channel + RINGS_OFFSET;
-        segment->queue = opencl.clCreateCommandQueue(context->handle, context->device, 0, &code);
-        if (succeeded(fault, code, "making a queue") &&
-            (!request->is_pinned || pin(segment, context, fault)))
+        if (attach(segment, request, fault))
             return true;
     }
     segment_close(segment);
@@ -66,10 +89,9 @@ static bool fits(const struct spare *spare, const struct channel_request *reques
            spare->request.is_pinned == request->is_pinned;
 }
 
-bool segment_open(struct segment *segment, const struct context *context,
-                  const struct channel_request *request, struct fault *fault)
+bool segment_take_spare(struct segment *segment, const struct channel_request *request)
 {
-    struct spare *const spare = &spares[context->index];
+    struct spare *const spare = &spares[request->device];
     pthread_mutex_lock(&lock);
     while (spare->state == SPARE_UNDER_WAY && fits(spare, request))
         pthread_cond_wait(&spare_made, &lock);
@@ -79,7 +101,7 @@ bool segment_open(struct segment *segment, const struct context *context,
         spare->state = SPARE_NONE;
     }
     pthread_mutex_unlock(&lock);
-    return takes_spare || create(segment, context, request, fault);
+    return takes_spare;
 }
 
 void segment_close(struct segment *segment)
@@ -102,8 +124,7 @@ void segment_close(struct segment *segment)
 static void *make_spare(void *argument)
 {
     struct spare *const spare = argument;
-    const bool is_made =
-        create(&spare->segment, spare->context, &spare->request, &(struct fault){0});
+    const bool is_made = segment_create(&spare->segment, &spare->request, &(struct fault){0});
     pthread_mutex_lock(&lock);
     spare->state = is_made ? SPARE_READY : SPARE_NONE;
     pthread_cond_broadcast(&spare_made);
@@ -111,12 +132,11 @@ static void *make_spare(void *argument)
     return NULL;
 }
 
-void segment_prepare_spare(const struct context *context, const struct channel_request *request)
+void segment_prepare_spare(const struct channel_request *request)
 {
-    struct spare *const spare = &spares[context->index];
+    struct spare *const spare = &spares[request->device];
     pthread_mutex_lock(&lock);
     if (spare->state == SPARE_NONE && request->is_pinned) {
-        spare->context = context;
         spare->request = *request;
         if (thread_start(make_spare, spare, "shuntblas-pin", NULL) == 0)
             spare->state = SPARE_UNDER_WAY;

@@ -7,6 +7,7 @@
 #include "server/inventory.h"
 
 struct segment {
+    const struct context *context;
     int descriptor;
     struct channel *channel;
     char *rings;
@@ -15,15 +16,18 @@ struct segment {
     cl_command_queue queue; /* for what belongs to no lane */
 };
 
-/* Takes the device's spare segment if it fits, or makes one. Returns false with a fault. */
-bool segment_open(struct segment *segment, const struct context *context,
-                  const struct channel_request *request, struct fault *fault);
+/* Makes the device's context too, if there is none yet. Returns false with a fault. */
+bool segment_create(struct segment *segment, const struct channel_request *request,
+                    struct fault *fault);
+
+/* Returns false unless the device has a spare segment that fits, or is about to have one. */
+bool segment_take_spare(struct segment *segment, const struct channel_request *request);
 
 /* The driver must be through with the rings. */
 void segment_close(struct segment *segment);
 
 /* Making and pinning a segment takes as long as a large call, so this starts on a spare one for the
    next client, in the background. */
-void segment_prepare_spare(const struct context *context, const struct channel_request *request);
+void segment_prepare_spare(const struct channel_request *request);
 
 #endif
