@@ -41,6 +41,8 @@ preload=${sanitizer:+$sanitizer:}$library
 [[ -z $sanitizer ]] || export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-pocl.icd}
 # GCC 12's leak checker can misread the bounds of a driver's thread-local storage, and crash.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1:intercept_tls_get_addr=0}
+# LLVM gives a thread a signal stack of its own, which ASan would try to unmap when the thread ends.
+ASAN_OPTIONS+=:use_sigaltstack=0
 # A server has no standard error, so reports go to files, which `finish` looks at.
 ASAN_OPTIONS+=:log_path=$scratch/sanitizer
 export TSAN_OPTIONS=${TSAN_OPTIONS:-suppressions=$tests_dir/harm/races.supp}:log_path=$scratch/sanitizer

@@ -84,7 +84,7 @@ static bool one_fails_midway(void)
 static bool survivor_takes_over(void)
 {
     bool right = right_on_device();
-    layer_set("device=0,fail=1,lasting");
+    layer_set("device=0,fail=1,lasting,drains");
     for (int i = 0; right && i < 5; i++)
         right = right_anywhere();
     return right && (layer_count().faults > 0 || complain("nothing failed")) && right_on_device();
