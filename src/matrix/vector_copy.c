@@ -21,12 +21,15 @@ enum {
 /* Where the cores are busy, a thread may lose its turn in the middle of its part. A sweep goes back
    to one thread when it has fallen this far behind what one would have done. */
 #define MOST_TIME_LOST (20 * MILLISECOND)
+/* After a longer pause, what we know of the destination's mapping may be out of date. */
+#define LONGEST_PAUSE (10 * MILLISECOND)
 #define LEAST_FRESH_BYTES (8 * MIB)
 #define FRESH_BYTES_PER_THREAD (2 * MIB)
 
 struct sweep {
     struct vector_copy last;
-    int64_t calls; /* that have followed the first with hardly a pause */
+    int64_t column; /* of this call, counted from the first */
+    int64_t calls;  /* that have followed the first with hardly a pause */
     nanoseconds last_end, time_alone, time_gained;
     int threads;
     struct range fresh; /* the addresses, ahead of the sweep, whose pages we may make */
@@ -95,38 +98,43 @@ static int threads_for(const struct vector_copy *copy, int (*count_threads)(void
     return (int)clamp(copy->count / LEAST_ELEMENTS_PER_THREAD, 1, larger(allowed, 1));
 }
 
-/* A matrix has no more columns than the step between its rows. */
+/* A matrix has no more columns than the step between its rows. This call counts too. */
 static int64_t calls_left(const struct sweep *sweep, const struct vector_copy *copy)
 {
-    return copy->from_step * copy->to_step - sweep->calls;
+    return copy->from_step * copy->to_step - sweep->column;
 }
 
-/* The columns that are gathered lie one after another. NumPy keeps the right-hand sides or the
-   vectors behind them, and fills those itself, so as much again is given huge pages. */
-static struct range fresh_destination(const struct sweep *sweep, const struct vector_copy *copy)
+/* The columns that are gathered lie one after another. NumPy keeps the right-hand sides behind them
+   in the same block, and fills those itself. A mapping that ends that soon is taken for such a
+   block. */
+static void plan_pages(struct sweep *sweep, const struct vector_copy *copy)
 {
     const int64_t column_bytes = (intptr_t)copy->to - (intptr_t)sweep->last.to;
     const int64_t own_bytes = copy->count * copy->element_bytes;
     const int64_t begin = (intptr_t)copy->to;
     if (copy->to_step > 1 || column_bytes < own_bytes || column_bytes > 2 * own_bytes)
-        return (struct range){0, 0};
+        return;
     const int64_t bytes = column_bytes * calls_left(sweep, copy);
     if (bytes < LEAST_FRESH_BYTES || !memory_is_fresh(begin + LEAST_FRESH_BYTES / 2))
-        return (struct range){0, 0};
-    const struct range mapped = memory_anonymous_part((struct range){begin, begin + 2 * bytes});
-    memory_ask_for_huge_pages(mapped);
-    return (struct range){mapped.begin, smaller(mapped.end, begin + bytes)};
+        return;
+    const int64_t limit = begin + 2 * bytes + bytes / 8;
+    sweep->fresh = memory_anonymous_part((struct range){begin, limit});
+    memory_ask_for_huge_pages(sweep->fresh);
+    if (sweep->fresh.end == limit)
+        sweep->fresh.end = begin + bytes;
 }
 
-/* The sweep may end at any call, so pages are made only a little ahead of it. */
+/* The sweep may end at any call, so pages are made only a little ahead of it, until its last. */
 static void make_pages_ahead(struct sweep *sweep, const struct vector_copy *copy)
 {
-    if (range_length(sweep->fresh) <= 0 || span_of(copy->to, 1, copy).end <= sweep->fresh.begin)
+    const bool is_last = calls_left(sweep, copy) == 1;
+    if (range_length(sweep->fresh) <= 0 ||
+        (span_of(copy->to, 1, copy).end <= sweep->fresh.begin && !is_last))
         return;
-    const int64_t end = round_down(sweep->fresh.begin + sweep->threads * FRESH_BYTES_PER_THREAD,
-                                   FRESH_BYTES_PER_THREAD);
-    memory_make_pages((struct range){sweep->fresh.begin, smaller(end, sweep->fresh.end)},
-                      sweep->threads);
+    const int64_t ahead = round_down(sweep->fresh.begin + sweep->threads * FRESH_BYTES_PER_THREAD,
+                                     FRESH_BYTES_PER_THREAD);
+    const int64_t end = is_last ? sweep->fresh.end : smaller(ahead, sweep->fresh.end);
+    memory_make_pages((struct range){sweep->fresh.begin, end}, sweep->threads);
     sweep->fresh.begin = end;
     sweep->last_end = clock_now();
 }
@@ -151,17 +159,20 @@ static bool take_first(struct sweep *sweep, const struct vector_copy *copy,
 static void take_next(struct sweep *sweep, const struct vector_copy *copy,
                       int (*count_threads)(void))
 {
+    sweep->column++;
     /* Threads that waited through other work would only be in its way. */
     const nanoseconds now = clock_now();
     if (sweep->calls < CALLS_BEFORE_SHARING &&
         (now - sweep->last_end) * sweep->calls > sweep->time_alone)
         sweep->calls = sweep->time_alone = 0;
+    if (now - sweep->last_end > LONGEST_PAUSE)
+        sweep->fresh = (struct range){0, 0};
     sweep->last_end = now;
     const nanoseconds call_alone = sweep->time_alone / CALLS_BEFORE_SHARING;
     if (sweep->calls == CALLS_BEFORE_SHARING &&
         call_alone * calls_left(sweep, copy) >= LEAST_TIME_SHARED) {
         sweep->threads = threads_for(copy, count_threads);
-        sweep->fresh = fresh_destination(sweep, copy);
+        plan_pages(sweep, copy);
     }
     make_pages_ahead(sweep, copy);
 
