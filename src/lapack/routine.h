@@ -25,7 +25,8 @@ struct lapack_work {
     double device_flops;   /* in products */
     double device_bytes;   /* read by kernels that are bound by the device's memory */
     double transfer_bytes; /* up and down */
-    double steps;          /* launches and columns that each wait for the one before */
+    double steps;          /* launches that each wait for the one before */
+    double meetings;       /* such steps within a kernel: see meeting.h */
 };
 
 struct lapack_routine {

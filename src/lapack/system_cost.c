@@ -31,8 +31,9 @@ bool system_describe(const struct system *system, bool has_b, struct lapack_work
     work->steps = 20;
     if (system->must_factor) {
         add_products(call, share * rank * (m * n - (m + n) * rank / 2 + rank * rank / 3), work);
-        work->cpu_flops += serial_flops(call, 100 * share * parts * m * rank);
-        work->steps += rank / 4 + (system->factors == LU_FACTORS ? rank / 2 : 0);
+        work->cpu_flops += serial_flops(call, 130 * share * parts * m * rank);
+        work->steps += rank / 10;
+        work->meetings += system->factors == LU_FACTORS ? rank : 0;
     }
     if (has_b) {
         const double elements = system_substitutions(system).count * n * n / 2;

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "cpu/execute.h"
 #include "device/blas.h"
+#include "lapack/choice.h"
 #include "matrix/arguments.h"
 #include "stream/stream.h"
 
@@ -94,6 +95,9 @@ static bool measure_kernels(struct device *device, enum precision precision,
     device_fill(device, 1, 1, a);
     rates->step_seconds =
         time_kernel(device, false, corner(a, TINY_EDGE), corner(c, TINY_EDGE), STEPS);
+    /* Work-groups that can meet do so in about a fifth of the time of a launch. */
+    rates->meeting_seconds =
+        rates->step_seconds / (lapack_choice(device).meeting == MEETING_YES ? 5 : 1);
     int64_t edge = smaller(FIRST_EDGE, last);
     double seconds = time_kernel(device, true, corner(a, edge), corner(c, edge), 1);
     while (edge < last && seconds < LONG_ENOUGH_SECONDS) {

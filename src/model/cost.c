@@ -148,7 +148,8 @@ bool work_of_lapack(const struct lapack_call *call, struct work *work)
                           .device_flops = described.device_flops,
                           .device_bytes = described.device_bytes,
                           .transfer_bytes = described.transfer_bytes,
-                          .steps = described.steps};
+                          .steps = described.steps,
+                          .meetings = described.meetings};
     return is_valid;
 }
 
@@ -174,7 +175,8 @@ double cost_on_device(const struct work *work, const struct device_rates *rates)
     const double moving = work->transfer_bytes / rates->transfer_bytes_per_second;
     const double computing = work->device_flops / rates->flops_per_second +
                              work->device_bytes / rates->memory_bytes_per_second +
-                             work->steps * rates->step_seconds;
+                             work->steps * rates->step_seconds +
+                             work->meetings * rates->meeting_seconds;
     /* Level 3 computes while it copies, except at its start and its end. */
     return LATENCY_FACTOR * rates->latency +
            (is_lapack(work->shape.routine) ? moving + computing : hypot(moving, computing));

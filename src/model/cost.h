@@ -11,8 +11,9 @@ struct lapack_call;
 struct work {
     struct shape shape;
     double cpu_flops, cpu_bytes;
-    double cpu_threads;                                       /* the most that it can keep busy */
-    double device_flops, device_bytes, transfer_bytes, steps; /* as in struct lapack_work */
+    double cpu_threads; /* the most that it can keep busy */
+    double device_flops, device_bytes, transfer_bytes, steps,
+        meetings; /* as in struct lapack_work */
     /* For level 3: */
     enum side cut; /* along which the output is divided when the call is shared */
     bool reads_output, is_batch;
@@ -30,6 +31,7 @@ struct device_rates {
     double flops_per_second;          /* of the multiply kernel; 0 if the device is of no use */
     double memory_bytes_per_second;
     double step_seconds; /* of a launch that waits for the one before */
+    double meeting_seconds;
 };
 
 /* For level 3. The bytes are all that must be read or written at least once. */

@@ -21,7 +21,8 @@ static const struct device_model built_in = {.has_device = true,
                                                         .transfer_bytes_per_second = 50e9,
                                                         .flops_per_second = 44e12,
                                                         .memory_bytes_per_second = 3e12,
-                                                        .step_seconds = 9.5e-6}}};
+                                                        .step_seconds = 9.5e-6,
+                                                        .meeting_seconds = 1.9e-6}}};
 
 static const struct device_model without_device = {.is_measured = true};
 
