@@ -1,6 +1,6 @@
-/* One root of the secular equation  1 / rho + sum of weight(i) / (pole(i) - x) = 0,  found by a whole
-   work-group. The poles rise, rho and the weights are positive, and the weights add up to at most
-   about 1. So a root lies after each pole: before the next one, or within rho of the last. */
+/* One root of the secular equation  1 / rho + sum of weight(i) / (pole(i) - x) = 0,  found by a
+   whole work-group. The poles rise, rho and the weights are positive, and the weights add up to at
+   most about 1. So a root lies after each pole: before the next one, or within rho of the last. */
 
 #if DOUBLE_PRECISION
 #define EPSILON DBL_EPSILON

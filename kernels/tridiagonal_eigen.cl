@@ -1,7 +1,7 @@
-/* Cuppen's divide and conquer for a symmetric tridiagonal matrix of order n, with Gu and Eisenstat's
-   eigenvectors. The matrix is halved down to single rows, and each launch serves all the nodes of one
-   level of that tree. A node has the rows from `begin` to `end` of every array. It merges its halves
-   by solving the eigenproblem of D + rho z z', where D holds their eigenvalues.
+/* Cuppen's divide and conquer for a symmetric tridiagonal matrix of order n, with Gu and
+   Eisenstat's eigenvectors. The matrix is halved down to single rows, and each launch serves all
+   the nodes of one level of that tree. A node has the rows from `begin` to `end` of every array. It
+   merges its halves by solving the eigenproblem of D + rho z z', where D holds their eigenvalues.
 
    PRODUCT_COLS  columns of a product that one work-item computes */
 
@@ -186,8 +186,9 @@ kernel GROUP_OF(GROUP) void find_roots(LEVEL)
 
 GROUP_REDUCTION(group_product, real, PRODUCT, exchange_real)
 
-/* Loewner's formula gives the weight for which the computed roots are exact. Vectors made from it are
-   orthogonal however close the roots are. Poles and roots alternate, so no partial product is extreme. */
+/* Loewner's formula gives the weight for which the computed roots are exact. Vectors made from it
+   are orthogonal however close the roots are. Poles and roots alternate, so no partial product is
+   extreme. */
 kernel GROUP_OF(GROUP) void correct_weights(LEVEL)
 {
     local real scratch[GROUP];

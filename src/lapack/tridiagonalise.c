@@ -24,7 +24,7 @@ struct tiling {
 
 static struct tiling tiling_of(const struct device *device, enum precision precision)
 {
-    enum { REGISTER_BYTES = 128 * 1024, MOST_ITEMS = 8, LEAST_ITEMS = 2 };
+    enum { REGISTER_BYTES = 128 * 1024, MOST_ITEMS = 8 };
     const struct traits *const traits = device_traits(device);
     const struct lapack_choice choice = lapack_choice(device);
     const int64_t size = element_bytes(precision);
@@ -32,14 +32,14 @@ static struct tiling tiling_of(const struct device *device, enum precision preci
     const bool keeps_tile = choice.meeting == MEETING_YES && !traits->is_cpu;
     struct tiling tiling = {.side = 1,
                             .most_items = keeps_tile ? MOST_ITEMS : MOST_ITEMS / 2,
-                            .width = 2 * choice.panel,
+                            .width = smaller(2 * choice.panel, choice.group),
                             .batch = traits->is_cpu ? 1 : 64 / larger(size, 8)};
     while (4 * tiling.side * tiling.side <= choice.group)
         tiling.side *= 2;
-    for (; tiling.most_items > LEAST_ITEMS; tiling.most_items--) {
+    for (; tiling.most_items > 1; tiling.most_items--) {
         const int64_t edge = tiling.side * tiling.most_items;
-        if (edge * edge * size <= REGISTER_BYTES &&
-            (2 * edge * (tiling.side + 1) + 2 * choice.group) * size <= traits->local_memory_bytes)
+        if (2 * edge <= choice.group && edge * edge * size <= REGISTER_BYTES &&
+            (2 * edge * (tiling.side + 1) + choice.group) * size <= traits->local_memory_bytes)
             break;
     }
     return tiling;
@@ -100,7 +100,9 @@ static const struct module module = {
 
 bool tridiagonalise_prepare(struct device *device, enum precision precision)
 {
-    return prepare_tridiagonal_eigen(device, real_precision(precision)) &&
+    /* A work-group needs one work-item for row k + 1, and another for a row of its own. */
+    return lapack_choice(device).group > 1 &&
+           prepare_tridiagonal_eigen(device, real_precision(precision)) &&
            device_prepare_blas(device, precision) && device_prepare(device, &module, precision);
 }
 
