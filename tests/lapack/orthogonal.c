@@ -115,7 +115,7 @@ static void call_with_work(orthogonal_call *call, const test_matrix *work, int l
     const orthogonal_case *const test = &call->test;
     const char p = test->precision;
     const int most = test->m > test->n ? test->m : test->n;
-    test_matrix rwork = matrix_new('d', 8 * most * (int64_t)(most + 200), 1);
+    test_matrix rwork = matrix_new('d', 8 * (int64_t)most * (most + 200), 1);
     test_matrix iwork = matrix_new('s', 100 * (int64_t)most, 1);
     const void *const tail[] = {rwork.data, iwork.data, &call->info, NULL};
     const void *const *const last = tail + !call->a.is_complex;
