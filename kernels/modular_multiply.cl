@@ -9,14 +9,6 @@
 #define FRAGMENTS (RESIDUE_TILE / 2 / FRAGMENT_ROWS)
 
 #if INTEGER_MMA
-/* Local memory holds this many stages, each of so many steps along k, which are being filled or
- * read. */
-#ifndef STAGES
-#define STAGES 4
-#define STAGE_STEPS 1
-#endif
-#define STAGE_VECTORS (STAGE_STEPS * TILE_VECTORS)
-
 uint4 add_fragment_product(uint4 sums, uint4 left, uint2 right)
 {
     uint a = sums.x, b = sums.y, c = sums.z, d = sums.w;
@@ -28,29 +20,10 @@ uint4 add_fragment_product(uint4 sums, uint4 left, uint2 right)
     return (uint4)(a, b, c, d);
 }
 
-void start_copy(local uint4 *to, global const uint4 *from)
-{
-    UNROLL
-    for (int i = 0; i < STAGE_VECTORS; i += MULTIPLY_GROUP)
-        __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                             (uint)(size_t)(to + get_local_id(0) + i)),
-                         "l"(from + get_local_id(0) + i)
-                         : "memory");
-}
-
-/* Past the last stage this commits an empty group of copies, so that the wait can count groups. */
-void fetch_stage(local uint4 *buffer, global const uint4 *left, global const uint4 *right,
-                 int stage, int stages)
-{
-    if (stage < stages) {
-        start_copy(buffer, left + stage * STAGE_VECTORS);
-        start_copy(buffer + STAGE_VECTORS, right + stage * STAGE_VECTORS);
-    }
-    __asm__ volatile("cp.async.commit_group;" ::: "memory");
-}
-
-void add_step(uint4 sums[FRAGMENTS][2 * FRAGMENTS], local const uint4 *left,
-              local const uint4 *right)
+/* Each load of a warp is one contiguous stretch, and the first-level cache does what local memory
+   would, only faster. */
+void add_step(uint4 sums[FRAGMENTS][2 * FRAGMENTS], global const uint4 *left,
+              global const uint4 *right)
 {
     uint4 rows[FRAGMENTS], cols[FRAGMENTS];
     UNROLL
@@ -134,22 +107,12 @@ kernel GROUP_OF(MULTIPLY_GROUP) void multiply_planes(MATRIX(const uint, left),
         sums[i % FRAGMENTS][i / FRAGMENTS] = 0;
 
 #if INTEGER_MMA
-    local uint4 buffers[STAGES][2 * STAGE_VECTORS];
-    const int stages = steps / STAGE_STEPS;
-    for (int stage = 0; stage < STAGES - 1; stage++)
-        fetch_stage(buffers[stage], left_tile, right_tile, stage, stages);
-    for (int stage = 0, ready = 0, spare = STAGES - 1; stage < stages; stage++) {
-        __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
-        barrier(CLK_LOCAL_MEM_FENCE);
+    for (int pair = 0; pair < steps; pair += 2) {
         UNROLL
-        for (int step = 0; step < STAGE_STEPS; step++) {
-            local const uint4 *const vectors = buffers[ready] + step * TILE_VECTORS + lane;
-            add_step(sums, vectors + warp_row * WARP, vectors + STAGE_VECTORS + warp_col * WARP);
-            if (step == 0)
-                fetch_stage(buffers[spare], left_tile, right_tile, stage + STAGES - 1, stages);
+        for (int step = 0; step < 2; step++) {
+            const int at = (pair + step) * TILE_VECTORS + lane;
+            add_step(sums, left_tile + at + warp_row * WARP, right_tile + at + warp_col * WARP);
         }
-        spare = ready;
-        ready = ready + 1 == STAGES ? 0 : ready + 1;
     }
 #else
     for (int quarter = 0; quarter < 4 * steps; quarter++) {

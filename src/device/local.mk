@@ -29,6 +29,8 @@ libcore_la_SOURCES += \
     src/device/modular.h \
     src/device/modular_choice.c \
     src/device/modular_choice.h \
+    src/device/modular_scratch.c \
+    src/device/modular_scratch.h \
     src/device/outcome.h \
     src/device/pipeline.c \
     src/device/pipeline.h \

@@ -24,6 +24,7 @@ void memory_begin(struct memory *memory)
     memory->slack = memory->budget / SLACK_PARTS;
     memory->is_exhausted = false;
     memset(memory->scratch, 0, sizeof memory->scratch);
+    memory->split = (struct split_rows){0};
 }
 
 bool memory_lower_budget(struct memory *memory)

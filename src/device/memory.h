@@ -25,6 +25,11 @@ struct memory {
     bool is_exhausted;
     int buffer_count;
     struct device_matrix scratch[SIDE_LANE + 1][SCRATCH_COUNT];
+    /* The first packed rows whose residues the modular family still has, over `depth`. */
+    struct split_rows {
+        struct range depth;
+        int64_t count[SIDE_COUNT];
+    } split;
     struct buffer {
         int64_t bytes; /* 0 once it is released */
         bool is_image, is_free;

@@ -1,102 +1,17 @@
 #include "device/modular.h"
 
 #include "base/arithmetic.h"
-#include "device/memory.h"
-#include "profile/modular.h"
+#include "device/modular_scratch.h"
 
-/* The sizes that kernels/residues.cl fixes. */
-enum {
-    PLANES = MODULI + 1,
-    WARP = 32,
-    FRAGMENT_ROWS = 16,
-    FRAGMENT_COLS = 8,
-    FRAGMENT_DEPTH = 32,
-    SUMMARY_WORDS = 8,
-    SUMMARY_ROWS = 8,
-    WORD_BYTES = 4,
-    DEEPEST = 16384, /* so that sums of bytes' products stay below 2^31 */
-    DEPTH_UNIT = 64  /* a multiple of every depth_step, and of a stage of the multiply kernel */
-};
-
-/* Enough for one cell. */
-#define LEAST_SCRATCH (640 * KIB)
-
-/* A product is done a block at a time. Sizes are in reals, and include padding. */
-struct blocking {
-    int64_t rows[SIDE_COUNT], depth;
-};
-
-/* The parts of the scratch buffer, as matrices of words with a column for each plane. */
-struct scratch {
-    struct device_matrix planes[SIDE_COUNT], products, summaries[SIDE_COUNT], verdicts;
-    int64_t bytes;
-};
+/* The sizes that the kernels fix. */
+enum { WARP = 32, FRAGMENT_ROWS = 16, FRAGMENT_COLS = 8, FRAGMENT_DEPTH = 32, SUMMARY_ROWS = 8 };
 
 struct modular_job {
     struct device *device;
     const struct product_kernels *kernels;
     const struct product *product;
-    struct scratch scratch;
+    struct modular_scratch scratch;
 };
-
-int64_t modular_scratch_bytes(const struct device *device)
-{
-    return larger(memory_largest_scratch(device, false), LEAST_SCRATCH);
-}
-
-static struct device_matrix take_words(struct scratch *scratch, int buffer, int64_t rows,
-                                       int64_t cols)
-{
-    const struct device_matrix part = {buffer,         SINGLE,       scratch->bytes / WORD_BYTES,
-                                       .stride = rows, .rows = rows, .cols = cols};
-    scratch->bytes += rows * cols * WORD_BYTES;
-    return part;
-}
-
-static struct scratch lay_out(const struct blocking *block, int buffer)
-{
-    const int64_t *const rows = block->rows;
-    struct scratch scratch = {0};
-    for (enum side side = LEFT; side < SIDE_COUNT; side++) {
-        scratch.planes[side] =
-            take_words(&scratch, buffer, rows[side] * block->depth / WORD_BYTES, PLANES);
-        scratch.summaries[side] = take_words(&scratch, buffer, rows[side] * SUMMARY_WORDS, 1);
-    }
-    scratch.products = take_words(&scratch, buffer, rows[LEFT] * rows[RIGHT] / WORD_BYTES, PLANES);
-    scratch.verdicts =
-        take_words(&scratch, buffer, rows[LEFT] / MODULAR_CELL, rows[RIGHT] / MODULAR_CELL);
-    return scratch;
-}
-
-/* How many planes of a block may be multiplied in one launch. The device's rate in single precision
-   stands in for that of its integer units. */
-static int64_t planes_in_time(const struct device *device, const struct blocking *block)
-{
-    enum { TENSOR_CORE_GAIN = 8 };
-    const int64_t gflops = device_profile(device)->rates.gflops[SINGLE] *
-                           (modular_has_tensor_cores(device_traits(device)) ? TENSOR_CORE_GAIN : 1);
-    return gflops * LONGEST_LAUNCH_NANOSECONDS /
-           (2 * block->rows[LEFT] * block->rows[RIGHT] * block->depth);
-}
-
-/* Cuts the longest direction into one more equal piece, until a block fits. */
-static struct blocking choose_blocking(const struct modular_job *job, int64_t rows, int64_t cols,
-                                       int64_t depth)
-{
-    const int64_t room = modular_scratch_bytes(job->device);
-    int64_t down = 1, across = 1;
-    int64_t deep = divide_up(depth, smaller(job->kernels->choice.launch_depth, DEEPEST));
-    for (;;) {
-        const struct blocking block = {{round_up(divide_up(rows, down), MODULAR_CELL),
-                                        round_up(divide_up(cols, across), MODULAR_CELL)},
-                                       round_up(divide_up(depth, deep), DEPTH_UNIT)};
-        const int64_t wider = larger(block.rows[LEFT], block.rows[RIGHT]);
-        if ((lay_out(&block, 0).bytes <= room && planes_in_time(job->device, &block) > 0) ||
-            (wider == MODULAR_CELL && block.depth == DEPTH_UNIT))
-            return block;
-        (*(block.depth >= wider ? &deep : block.rows[LEFT] == wider ? &down : &across))++;
-    }
-}
 
 static void launch(const struct modular_job *job, const char *kernel, int64_t width, int64_t height,
                    const struct kernel_argument *arguments)
@@ -110,17 +25,23 @@ static void launch(const struct modular_job *job, const char *kernel, int64_t wi
 
 static int64_t steps_in(struct range depth)
 {
-    return round_up(range_length(depth), DEPTH_UNIT) / FRAGMENT_DEPTH;
+    return round_up(range_length(depth), MODULAR_DEPTH_UNIT) / FRAGMENT_DEPTH;
 }
 
 /* Makes the planes of a factor's rows, which count from the product's first. */
-static void split_factor(const struct modular_job *job, enum side side, struct range rows,
+static void split_factor(const struct modular_job *job, enum side side, struct range block,
                          struct range depth)
 {
     const struct product *const product = job->product;
     const int64_t parts = reals_per_element(product->output.precision);
     const int64_t tile = kernel_tile(&job->kernels->choice.code, side);
-    const int64_t first_row = product->first_rows[side] * (side == LEFT ? parts : 1) + rows.begin;
+    const struct range rows =
+        modular_rows_to_split(job->device, &job->scratch, product, side, block);
+    if (range_length(rows) == 0)
+        return;
+    struct modular_scratch scratch = job->scratch;
+    modular_skip_rows(&scratch, side, rows.begin - block.begin);
+    const int64_t first_row = product_first_real_row(product, side) + rows.begin;
     const int64_t pitch = product->packed->pitch * parts;
     const struct device_matrix tiles = {product->packed->buffers[side].buffer,
                                         DOUBLE,
@@ -133,17 +54,17 @@ static void split_factor(const struct modular_job *job, enum side side, struct r
     reads(tiles), int_argument(__builtin_ctzll((uint64_t)tile)), int_argument(range_length(rows)), \
         int_argument(range_length(depth))
     launch(job, "summarise_rows", padded / SUMMARY_ROWS * modular_group(device_traits(job->device)),
-           1, ARGUMENTS(FACTOR, writes(job->scratch.summaries[side])));
+           1, ARGUMENTS(FACTOR, writes(scratch.summaries[side])));
     launch(job, "split_rows", padded / FRAGMENT_ROWS * WARP, steps_in(depth),
-           ARGUMENTS(FACTOR, int_argument(side), reads(job->scratch.summaries[side]),
-                     writes(job->scratch.planes[side])));
+           ARGUMENTS(FACTOR, int_argument(side), reads(scratch.summaries[side]),
+                     writes(scratch.planes[side])));
 #undef FACTOR
 }
 
 static void multiply_planes(const struct modular_job *job, const struct blocking *block,
                             struct range planes)
 {
-    const struct scratch *const scratch = &job->scratch;
+    const struct modular_scratch *const scratch = &job->scratch;
     const int64_t tile = modular_tile(device_traits(job->device));
     const struct kernel_launch tiles = {
         .kernel = "multiply_planes",
@@ -160,7 +81,7 @@ static void multiply_planes(const struct modular_job *job, const struct blocking
 /* The factors of `part` have been split. */
 static void multiply_block(const struct modular_job *job, const struct product *part, int64_t steps)
 {
-    const struct scratch *const scratch = &job->scratch;
+    const struct modular_scratch *const scratch = &job->scratch;
     const struct device_matrix output = device_as_reals(part->output);
     const struct device_matrix earlier = part->beta != 0
                                              ? device_as_reals(part->earlier)
@@ -172,11 +93,11 @@ static void multiply_block(const struct modular_job *job, const struct product *
     reads(scratch->summaries[LEFT]), reads(scratch->summaries[RIGHT]), reads(scratch->products),   \
         writes(scratch->verdicts), writes(output), int_argument(output.rows),                      \
         int_argument(output.cols), int_argument(part->triangle), int_argument(part->diagonal)
-    multiply_planes(job, &block, (struct range){MODULI, PLANES});
+    multiply_planes(job, &block, (struct range){MODULI, MODULAR_PLANES});
     launch(job, "check_cells",
            block.rows[LEFT] / MODULAR_CELL * modular_group(device_traits(job->device)),
            block.rows[RIGHT] / MODULAR_CELL, ARGUMENTS(BLOCK));
-    const int64_t at_once = larger(planes_in_time(job->device, &block), 1);
+    const int64_t at_once = larger(modular_planes_in_time(job->device, &block), 1);
     for (int64_t i = 0; i * at_once < MODULI; i++)
         multiply_planes(job, &block, range_piece((struct range){0, MODULI}, at_once, i));
     launch(job, "rebuild_entries", block.rows[LEFT] / FRAGMENT_ROWS * WARP,
@@ -222,11 +143,9 @@ void modular_multiply(struct device *device, const struct product_kernels *kerne
     const struct range all_rows = {0, product->output.rows * parts};
     const struct range all_cols = {0, product->output.cols};
     const struct range all_depth = {product->depth.begin * parts, product->depth.end * parts};
-    struct modular_job job = {.device = device, .kernels = kernels, .product = product};
-    const struct blocking block =
-        choose_blocking(&job, all_rows.end, all_cols.end, range_length(all_depth));
-    job.scratch = lay_out(
-        &block, memory_scratch(device, SCRATCH_RESIDUES, lay_out(&block, 0).bytes, false).buffer);
+    const struct modular_job job = {device, kernels, product,
+                                    modular_scratch_for(device, &kernels->choice, product)};
+    const struct blocking block = job.scratch.block;
 
     for (int64_t k = 0; k * block.depth < range_length(all_depth); k++) {
         const struct range depth = range_piece(all_depth, block.depth, k);

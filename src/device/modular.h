@@ -5,9 +5,6 @@
 
 #include "device/product.h"
 
-/* The memory that such kernels take for themselves, on each lane. */
-int64_t modular_scratch_bytes(const struct device *device);
-
 /* For packed factors, and a beta of 0 or 1. Cells of the output whose accuracy is not proven go to
    the FP64 kernel. On a device without one they become NaN, which device_merge refuses. */
 void modular_multiply(struct device *device, const struct product_kernels *kernels,

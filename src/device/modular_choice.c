@@ -54,6 +54,12 @@ bool modular_takes(const struct product_kernels *kernels, const struct product *
                costs->native.per_work * native_work(reals.rows, reals.cols, depth);
 }
 
+int64_t modular_native_gflops(const struct product_kernels *kernels, int64_t gflops)
+{
+    const double per_work = kernels->program->modular_costs.native.per_work;
+    return per_work > 0 ? smaller(gflops, (int64_t)ceil(2e-9 / per_work)) : gflops;
+}
+
 /* The best time of a product with `edge` reals each way, or 0 after a failure. Zeros take as long
    as any other values. */
 static double time_cube(struct device *device, const struct product_kernels *kernels, int64_t edge)

@@ -10,4 +10,8 @@ void modular_learn_costs(struct device *device, const struct product_kernels *ke
 
 bool modular_takes(const struct product_kernels *kernels, const struct product *product);
 
+/* A profile's rate may be that of the integer kernels. Returns it, or the FP64 kernel's if that is
+   known to be lower. */
+int64_t modular_native_gflops(const struct product_kernels *kernels, int64_t gflops);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "device/modular.h"
 #include "device/modular_choice.h"
+#include "device/modular_scratch.h"
 
 static struct kernel_argument pointer_to(struct kernel_argument matrix)
 {
@@ -56,6 +57,8 @@ void product_pack(struct device *device, const struct product_kernels *kernels, 
     const int64_t slabs = real_depth(kernels, round_up(source.cols, code->depth_step)) / slab;
     const int64_t first =
         real_rows(kernels, side, first_row) * pitch + real_depth(kernels, first_depth) * tile;
+
+    modular_forget_rows(device, side, real_rows(kernels, side, first_row));
 
     /* Where the source runs along k and a slab holds little of that, the group must too. */
     const int64_t vectors = tiles * tile * slab / kernel_pack_vector(code, source.precision, side);
@@ -169,7 +172,8 @@ void product_multiply_natively(struct device *device, const struct product_kerne
                                 real_depth(kernels, end)};
 
     const struct device_matrix output = device_as_reals(product->output);
-    const int64_t gflops = device_profile(device)->rates.gflops[output.precision];
+    const int64_t gflops =
+        modular_native_gflops(kernels, device_profile(device)->rates.gflops[output.precision]);
     const int64_t in_time = gflops * LONGEST_LAUNCH_NANOSECONDS / (2 * output.rows * output.cols);
     const int64_t launches =
         divide_up(range_length(depth), clamp(in_time, 1, kernels->choice.launch_depth));

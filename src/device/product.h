@@ -22,6 +22,7 @@ struct factor {
 struct packed_factors {
     struct device_matrix buffers[SIDE_COUNT];
     int64_t pitch;
+    int64_t reused_rows[SIDE_COUNT]; /* how many they hold, if several products use them; else 0 */
 };
 
 /* Packs a piece of a factor at `first_row` and `first_depth`. Writes whole tiles of rows and whole
@@ -46,10 +47,16 @@ struct product {
                                       cells that failed */
 };
 
+static inline int64_t product_first_real_row(const struct product *product, enum side side)
+{
+    return product->first_rows[side] *
+           (side == LEFT ? reals_per_element(product->output.precision) : 1);
+}
+
 void product_multiply(struct device *device, const struct product_kernels *kernels,
                       const struct product *product);
 
-/* The memory that product_multiply may allocate for itself. */
+/* The memory that product_multiply may allocate for itself, beside reused packed factors. */
 int64_t product_scratch_bytes(const struct device *device, const struct product_kernels *kernels);
 
 /* As product_multiply, but always with the floating-point kernel. */

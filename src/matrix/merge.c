@@ -61,12 +61,18 @@ void merge(const struct view *out, const char *product, int64_t product_stride, 
                                         product_stride * size,
                                         range_length(rows) * size,
                                         count};
+        /* The imaginary part of a Hermitian diagonal may hold anything, and must raise no flag. */
+        char *const imaginary = out->structure == HERMITIAN && col >= rows.begin && col < rows.end
+                                    ? view_address(out, col, col) + size / 2
+                                    : NULL;
+        if (imaginary)
+            memset(imaginary, 0, (size_t)size / 2);
         if (scalar_is(alpha, 1) && scalar_is(beta, 0))
             copy_columns(columns, streaming);
         else
             combine_columns(columns, out->precision, alpha, beta);
-        if (out->structure == HERMITIAN && col >= rows.begin && col < rows.end)
-            memset(view_address(out, col, col) + size / 2, 0, (size_t)size / 2);
+        if (imaginary)
+            memset(imaginary, 0, (size_t)size / 2);
     }
     copy_publish();
 }

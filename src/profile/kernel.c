@@ -34,6 +34,13 @@ int64_t kernel_tile(const struct kernel_code *code, enum side side)
     return side == LEFT ? code->group_rows * code->item_rows : code->group_cols * code->item_cols;
 }
 
+int64_t kernel_cut_unit(const struct kernel_code *code)
+{
+    if (kernel_family(code)->is_modular)
+        return MODULAR_CELL;
+    return larger(larger(kernel_tile(code, LEFT), kernel_tile(code, RIGHT)), code->depth_step);
+}
+
 int64_t kernel_group_size(const struct kernel_code *code)
 {
     return code->group_rows * code->group_cols * (kernel_family(code)->fragment.rows ? WARP : 1);

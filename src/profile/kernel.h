@@ -55,6 +55,9 @@ static inline const struct family_description *kernel_family(const struct kernel
 /* The extent of a work-group's tile of the output, in reals. */
 int64_t kernel_tile(const struct kernel_code *code, enum side side);
 
+/* Cuts at multiples of this fall on tiles of either side and on steps of depth. */
+int64_t kernel_cut_unit(const struct kernel_code *code);
+
 int64_t kernel_group_size(const struct kernel_code *code);
 
 /* The size of a packed real. */

@@ -33,11 +33,9 @@ int64_t plan_head_start_slice(const struct plan *plan)
                     plan->limits.kernel.code.depth_step);
 }
 
-/* Cuts at multiples of this fall on tiles of either side and on steps of depth. */
 static int64_t cut_unit(const struct plan *plan)
 {
-    const struct kernel_code *const code = &plan->limits.kernel.code;
-    return larger(larger(kernel_tile(code, LEFT), kernel_tile(code, RIGHT)), code->depth_step);
+    return kernel_cut_unit(&plan->limits.kernel.code);
 }
 
 static int64_t halve(int64_t width, int64_t unit)

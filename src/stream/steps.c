@@ -88,7 +88,8 @@ static struct factor factor_of(const struct stream_job *job, const struct source
 static struct packed_factors packed_of(const struct stream_job *job)
 {
     return (struct packed_factors){{job->slots[PACKED_LEFT], job->slots[PACKED_RIGHT]},
-                                   job->plan.pitch};
+                                   job->plan.pitch,
+                                   {job->plan.block[LEFT], job->plan.block[RIGHT]}};
 }
 
 static void queue_pack(const struct stream_job *job, const struct pack_step *step)
