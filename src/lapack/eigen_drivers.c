@@ -91,7 +91,9 @@ static struct driver read_syevr(const struct lapack_call *call)
     } else if (range == 'I') {
         const int64_t first = lapack_integer(call, SYEVR_IL), last = lapack_integer(call, SYEVR_IU);
         driver.is_valid &= 1 <= first && first <= last && last <= n;
-        problem->wanted = (struct range){larger(first, 1) - 1, last};
+        problem->wanted = (struct range){larger(first, 1) - 1, larger(last, 1)};
+        problem->vectors.cols.end =
+            smaller(problem->vectors.cols.end, range_length(problem->wanted));
     } else {
         driver.is_valid &= range == 'A';
     }
@@ -176,7 +178,7 @@ static bool describe(const struct lapack_call *call, struct lapack_work *work)
     eigenproblem_cost(call, &driver.problem, work);
     /* These two find vectors by QR iteration, whose rotations run on one thread. */
     if (call->routine == &lapack_syev || call->routine == &lapack_sygv)
-        work->cpu_flops += serial_flops(call, 30 * (double)reals_per_element(call->precision) *
+        work->cpu_flops += serial_flops(call, 60 * (double)reals_per_element(call->precision) *
                                                   (double)work->n * (double)(work->n * work->k));
     return true;
 }

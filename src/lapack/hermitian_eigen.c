@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "device/blas.h"
+#include "device/transfer.h"
 #include "lapack/cholesky.h"
 #include "lapack/screen.h"
 #include "lapack/system_cost.h"
@@ -15,18 +16,13 @@ bool eigenproblem_prepare(struct device *device, enum precision precision)
     return tridiagonalise_prepare(device, precision) && reflectors_prepare(device, precision);
 }
 
-static int64_t vector_count(const struct eigenproblem *problem)
-{
-    return problem->vectors.cols.end > 0 ? range_length(problem->wanted) : 0;
-}
-
 /* The CPU's figures are fitted to OpenBLAS and MKL, in which the reduction runs at a small part of
    a product's speed and much of the tridiagonal solver runs on one thread. */
 void eigenproblem_cost(const struct lapack_call *call, const struct eigenproblem *problem,
                        struct lapack_work *work)
 {
     const int64_t order = problem->a.cols.end;
-    *work = (struct lapack_work){.m = order, .n = order, .k = vector_count(problem)};
+    *work = (struct lapack_work){.m = order, .n = order, .k = problem->vectors.cols.end};
     const double n = (double)order, size = (double)element_bytes(call->precision);
     /* How many values lie within bounds is not known beforehand. */
     const double k = (double)work->k / (problem->has_bounds ? 2 : 1);
@@ -36,18 +32,19 @@ void eigenproblem_cost(const struct lapack_call *call, const struct eigenproblem
     work->device_flops += k > 0 ? n * n * (n / 3 + k) : 0;
     work->device_bytes = size * n * n * n / 6;
     work->transfer_bytes = size * n * (n / 2 + k);
-    work->steps = 1.25 * n + 100;
+    work->steps = n / 16 + 150;
+    work->meetings = 3 * n;
     if (problem->form != A_X_IS_LAMBDA_X) {
         add_products(call, n * n * (n + k / 2), work);
         work->transfer_bytes += size * n * n;
-        work->steps += n / 3;
+        work->steps += n / 4;
     }
 }
 
 static bool fits(const struct device *device, const struct eigenproblem *problem)
 {
     const enum precision precision = problem->a.precision;
-    const int64_t n = problem->a.cols.end, count = vector_count(problem);
+    const int64_t n = problem->a.cols.end, count = problem->vectors.cols.end;
     const int64_t size = element_bytes(precision), parts = reals_per_element(precision);
     const int64_t a = n * n + tridiagonalise_workspace(device, precision, n);
     const int64_t b = problem->form == A_X_IS_LAMBDA_X ? 0 : n * n;
@@ -128,7 +125,7 @@ enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *prob
     const struct device_matrix a = tridiagonalise_allocate(device, precision, n);
     const struct device_matrix b = device_allocate(device, precision, n, has_b ? n : 0);
     const struct device_matrix l = problem->a.stored == LOWER ? b : device_adjoint(b);
-    struct device_matrix vectors = device_allocate(device, precision, n, vector_count(problem));
+    struct device_matrix vectors = device_allocate(device, precision, n, problem->vectors.cols.end);
     if (has_b) {
         job_upload(&job, b, problem->b);
         cholesky_factor(&job, problem->b.stored, b);
@@ -138,6 +135,8 @@ enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *prob
     device_expand(device, problem->a.stored, problem->a.structure, a, a);
     if (vectors.cols > 0 && problem->vectors.origin == problem->a.origin)
         job_set_aside(&job, problem->a);
+    else if (vectors.cols > 0 && !problem->has_bounds)
+        device_expect_output(device, problem->vectors);
     if (has_b) {
         job_set_aside(&job, problem->b);
         to_standard_form(device, problem->form, l, a);
@@ -147,9 +146,7 @@ enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *prob
     if (problem->has_bounds)
         problem->wanted = values_within_bounds(device, &form, problem);
     const int64_t first = problem->wanted.begin, count = range_length(problem->wanted);
-    vectors.cols = vector_count(problem);
-    struct view host_vectors = problem->vectors;
-    host_vectors.cols.end = vectors.cols;
+    vectors.cols = problem->vectors.cols.end = smaller(vectors.cols, count);
     tridiagonal_form_solve(device, &form, first, vectors);
     if (has_b) {
         vectors = from_standard_form(device, problem->form, l, vectors, a);
@@ -157,6 +154,6 @@ enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *prob
     }
     job_download(&job, view_of_array(problem->values, form.diagonal.precision, count, 1),
                  device_rows(form.diagonal, first, count));
-    job_download(&job, host_vectors, vectors);
+    job_download(&job, problem->vectors, vectors);
     return job_end(&job);
 }

@@ -13,7 +13,7 @@ struct eigenproblem {
     struct view a;
     struct view b;       /* of a generalised form; receives its Cholesky factor */
     void *values;        /* reals */
-    struct view vectors; /* has no columns if none are wanted; may be the array of `a` */
+    struct view vectors; /* a column for each wanted value, or none; may be the array of `a` */
     struct range wanted; /* counted from the least value */
     bool has_bounds;     /* whether only values in (above, up_to] are wanted */
     double above, up_to;
@@ -25,7 +25,7 @@ bool eigenproblem_prepare(struct device *device, enum precision precision);
 void eigenproblem_cost(const struct lapack_call *call, const struct eigenproblem *problem,
                        struct lapack_work *work);
 
-/* Solves it in one job, and narrows `wanted` to the values within the bounds. */
+/* Solves it in one job, and narrows `wanted` and `vectors` to the values within the bounds. */
 enum outcome eigenproblem_solve(struct device *device, struct eigenproblem *problem);
 
 #endif
