@@ -35,7 +35,7 @@ struct cpu_model {
     uint64_t key;
     enum precision precision;
     int threads;
-    bool is_learning;
+    bool is_learning, fills_cores;
     double guessed;
     _Atomic double timed;
 };
@@ -87,6 +87,7 @@ struct cpu_model *cpu_model_for(_Atomic(struct cpu_model *) *models, struct cpu_
                                 .precision = precision,
                                 .threads = (int)record.threads,
                                 .is_learning = record.timed == 0,
+                                .fills_cores = record.threads >= cores,
                                 .guessed = record.guessed,
                                 .timed = record.timed};
     if (!is_cached)
@@ -101,6 +102,11 @@ struct cpu_rates cpu_model_rates(const struct cpu_model *model)
 {
     const double timed = model->timed;
     return (struct cpu_rates){model->threads, timed > 0 ? timed : model->guessed};
+}
+
+bool cpu_model_fills_cores(const struct cpu_model *model)
+{
+    return model->fills_cores;
 }
 
 bool cpu_model_is_timed(const struct cpu_model *model)

@@ -17,6 +17,9 @@ struct cpu_model *cpu_model_for(_Atomic(struct cpu_model *) *models, struct cpu_
 
 struct cpu_rates cpu_model_rates(const struct cpu_model *model);
 
+/* Whether the library has a thread for every core that the process may use. */
+bool cpu_model_fills_cores(const struct cpu_model *model);
+
 /* Whether its rate is more than a guess. */
 bool cpu_model_is_timed(const struct cpu_model *model);
 

@@ -64,20 +64,22 @@ int model_recent_topics(int *topics, int most)
             topics[count++] = topic;
         is_listed[topic] = true;
     }
-    /* Most programs need this one, and LAPACK builds on it. */
-    if (count == 0 && most > 0)
+    /* Most programs need this one. It is not compiled on a guess beside a running program. */
+    const struct device_model model = device_model_load(DOUBLE);
+    if (count == 0 && most > 0 && (!secure_getenv(COMMAND_VARIABLE) || model.is_measured))
         topics[count++] = topic_of(GEMM, DOUBLE);
     return count;
 }
 
-void model_note_topic(int topic)
+bool model_note_topic(int topic)
 {
     struct history history;
     const struct use use = {load_history(&history), topic};
     for (int i = 0; i < MOST_USES; i++)
         if (history.uses[i].command == use.command && history.uses[i].topic == topic)
-            return;
+            return true;
     memmove(&history.uses[1], &history.uses[0], sizeof history - sizeof use);
     history.uses[0] = use;
     cache_store("topics", TOPIC_COUNT, &history, sizeof history);
+    return false;
 }

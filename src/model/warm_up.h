@@ -2,6 +2,8 @@
 #ifndef SHUNTBLAS_MODEL_WARM_UP_H
 #define SHUNTBLAS_MODEL_WARM_UP_H
 
+#include <stdbool.h>
+
 /* Builds, checks and calibrates for one topic, and stores the result. */
 void model_warm_up(int topic);
 
@@ -13,7 +15,8 @@ int model_recent_topics(int *topics, int most);
    words ends with NULL. */
 void model_name_command(char *const *words);
 
-/* Notes that the named command uses a topic. Writes nothing if that is known. */
-void model_note_topic(int topic);
+/* Notes that the named command uses a topic. Returns whether that was known, and then writes
+ * nothing. */
+bool model_note_topic(int topic);
 
 #endif

@@ -90,7 +90,8 @@ static bool start_topic(struct router *router, const struct request *request,
     struct opportunity call = {.topic = topic,
                                .cpu_seconds = decision->cpu_estimate,
                                .origin = device_set_origin(),
-                               .is_warm = device_set_is_warm(topic)};
+                               .is_warm = device_set_is_warm(topic),
+                               .is_crowded = cpu_model_fills_cores(decision->cpu)};
     pthread_mutex_lock(&router->lock);
     enum topic_state *const state = &router->known[GPUS_ONLY].topics[topic];
     const enum topic_state state_before = *state;
@@ -101,17 +102,24 @@ static bool start_topic(struct router *router, const struct request *request,
         call.device_seconds = decision->split.seconds;
         if (decision->reason == REASON_FASTER || decision->reason == REASON_NO_DEVICE)
             action = start_up_decide(&router->start_up, &call);
-        *state = action == STAY_ON_CPU ? state_before : TOPIC_ASKED;
     }
+    /* A topic that an earlier run put off is not put off again, as that run may have ended with no
+       destructors. */
+    const bool is_known =
+        action != STAY_ON_CPU && state_before == TOPIC_UNUSED && model_note_topic(topic);
+    const bool asks = state_before < TOPIC_ASKED && (action > WARM_UP_AT_EXIT || is_known);
+    if (state_before < TOPIC_ASKED && action != STAY_ON_CPU)
+        *state = asks ? TOPIC_ASKED : TOPIC_PUT_OFF;
+    if (*state == TOPIC_PUT_OFF)
+        router->has_put_off = true;
     pthread_mutex_unlock(&router->lock);
 
     if (decision->reason == REASON_FASTER)
         decision->reason = action == STAY_ON_CPU ? REASON_NOT_YET : REASON_WARMING_UP;
-    if (action != STAY_ON_CPU && state_before == TOPIC_UNUSED) {
+    if (asks) {
         log_line(LOG_DEBUG, "warming up for %c%s", precision_letter(request->work.shape.precision),
                  routine_name(request->work.shape.routine, request->work.shape.precision));
         device_set_warm_up(topic);
-        model_note_topic(topic);
     }
     if (action == SWITCH_NOW)
         router_make_ready(router, topic, GPUS_ONLY, false);

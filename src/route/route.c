@@ -26,6 +26,15 @@ static void after_fork_in_child(void)
     router_forget_server(&router);
 }
 
+__attribute__((destructor)) static void at_exit(void)
+{
+    if (!router.has_put_off)
+        return;
+    const struct thread_state state = thread_state_save();
+    router_warm_up_for_next_run(&router);
+    thread_state_restore(&state);
+}
+
 static void set_up(void)
 {
     pthread_atfork(NULL, NULL, after_fork_in_child);

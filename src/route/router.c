@@ -32,6 +32,17 @@ void router_make_ready(struct router *router, int topic, enum device_scope scope
     pthread_mutex_unlock(&router->lock);
 }
 
+void router_warm_up_for_next_run(struct router *router)
+{
+    for (int topic = 0; topic < TOPIC_COUNT; topic++) {
+        pthread_mutex_lock(&router->lock);
+        const bool is_put_off = router->known[GPUS_ONLY].topics[topic] == TOPIC_PUT_OFF;
+        pthread_mutex_unlock(&router->lock);
+        if (is_put_off)
+            device_set_warm_up(topic);
+    }
+}
+
 void router_forget_server(struct router *router)
 {
     pthread_mutex_init(&router->lock, NULL);

@@ -13,7 +13,7 @@
 struct router {
     _Atomic(struct cpu_model *) cpu_models;
     atomic_uint events; /* counts the starts and ends of large calls, to tell which ran alone */
-    atomic_bool has_warned;
+    atomic_bool has_warned, has_put_off;
 
     /* The lock guards the rest. It is never held across a call to the server, the loader or a CPU
        library. */
@@ -25,7 +25,12 @@ struct router {
     struct known_devices {
         bool is_loaded[PRECISION_COUNT];
         struct device_model models[PRECISION_COUNT];
-        enum topic_state { TOPIC_UNUSED, TOPIC_ASKED, TOPIC_READY } topics[TOPIC_COUNT];
+        enum topic_state {
+            TOPIC_UNUSED,
+            TOPIC_PUT_OFF,
+            TOPIC_ASKED,
+            TOPIC_READY
+        } topics[TOPIC_COUNT];
     } known[ANY_DEVICE + 1]; /* by scope */
 };
 
@@ -50,6 +55,9 @@ const struct device_model *router_model(struct router *router, enum precision pr
 /* Waits until a topic is ready on the devices in a scope, and their model is confirmed. */
 void router_make_ready(struct router *router, int topic, enum device_scope scope,
                        bool measures_anew);
+
+/* At exit: asks for the warm-ups that were put off, which the server finishes afterwards. */
+void router_warm_up_for_next_run(struct router *router);
 
 /* For the child of a fork. */
 void router_forget_server(struct router *router);

@@ -12,8 +12,12 @@
 #define LIMIT_UNDER_RUN 0.05
 
 /* What a topic's kernels take to load from the driver's cache and check, and to compile. */
-#define LOADING_SECONDS 0.1
+#define LOADING_SECONDS 0.2
 #define COMPILING_SECONDS 3.0
+
+/* A CPU library that uses every core is a third slower while the server takes one, because its
+   threads wait for each other. Only a program this long can spare that for a compiler. */
+#define LEAST_SECONDS_TO_CROWD 8.0
 
 enum start_up_action start_up_decide(struct start_up *start_up, const struct opportunity *call)
 {
@@ -38,13 +42,19 @@ enum start_up_action start_up_decide(struct start_up *start_up, const struct opp
     }
 
     const double shortest_limit = call->origin == SERVER_STANDING ? 0 : LIMIT_UNDER_RUN;
-    if (model->has_device && model->is_built[topic_subject(call->topic)])
-        return before + gain >= (is_private ? *warm_at : shortest_limit) ? SWITCH_NOW
-                                                                         : WARM_UP_IN_BACKGROUND;
+    if (model->has_device && model->is_built[topic_subject(call->topic)]) {
+        if (before + gain >= (is_private ? *warm_at : shortest_limit))
+            return SWITCH_NOW;
+        /* The first large call may also be the last. */
+        return call->is_crowded && before < least ? STAY_ON_CPU : WARM_UP_IN_BACKGROUND;
+    }
 
     /* Nobody knows how long this warm-up takes. The first calls stay on the CPU even if it is over,
        as they will in later runs, so that this run is the one that times them. */
     const bool is_ready = call->is_warm && before + gain >= shortest_limit;
     const bool repays = model->has_device && gain >= model->start_seconds + COMPILING_SECONDS;
-    return is_ready || repays ? SWITCH_NOW : WARM_UP_IN_BACKGROUND;
+    if (is_ready || repays)
+        return SWITCH_NOW;
+    return call->is_crowded && before < LEAST_SECONDS_TO_CROWD ? WARM_UP_AT_EXIT
+                                                               : WARM_UP_IN_BACKGROUND;
 }

@@ -18,13 +18,16 @@ struct opportunity {
     double cpu_seconds, device_seconds;
     enum server_origin origin;
     const struct device_model *model;
-    bool is_warm; /* whether the server has finished the topic */
+    bool is_warm;    /* whether the server has finished the topic */
+    bool is_crowded; /* whether the CPU library keeps every core busy */
 };
 
+/* With all but the last, this call stays on the CPU. */
 enum start_up_action {
     STAY_ON_CPU,
-    WARM_UP_IN_BACKGROUND, /* and stay on the CPU for this call */
-    SWITCH_NOW             /* wait for the warm-up if need be, and use the device */
+    WARM_UP_AT_EXIT,
+    WARM_UP_IN_BACKGROUND,
+    SWITCH_NOW /* wait for the warm-up if need be, and use the device */
 };
 
 enum start_up_action start_up_decide(struct start_up *start_up, const struct opportunity *call);

@@ -28,7 +28,7 @@ static struct timeline simulate(enum server_origin origin, const struct device_m
     for (int call = 1; call <= calls && !run.first_on_device; call++) {
         const enum start_up_action action = start_up_decide(
             &start_up, &(struct opportunity){0, cpu_seconds, cpu_seconds / 10, origin, model,
-                                             warm_from && call >= warm_from});
+                                             warm_from && call >= warm_from, false});
         if (action != STAY_ON_CPU && !run.first_asking)
             run.first_asking = call;
         if (action == SWITCH_NOW)
@@ -55,7 +55,7 @@ UNIT_TEST(a_private_server_starts_early_and_is_used_after_a_warm_start)
 {
     const struct timeline run = simulate(SERVER_PRIVATE, &filled, 99, 0.035, 0);
     assert_int_equal(run.first_asking, 1);
-    assert_int_equal(run.first_on_device, 18);
+    assert_int_equal(run.first_on_device, 21);
     assert_int_equal(simulate(SERVER_PRIVATE, &filled, 9, 1e-3, 0).first_asking, 0);
 }
 
@@ -92,10 +92,29 @@ UNIT_TEST(without_a_gpu_only_a_long_program_looks_again_and_none_waits)
 UNIT_TEST(a_second_topic_does_not_pay_for_the_start_again)
 {
     struct start_up start_up = {0};
-    struct opportunity call = {0, 1, 0.1, SERVER_PRIVATE, &filled, false};
+    struct opportunity call = {0, 1, 0.1, SERVER_PRIVATE, &filled, false, false};
     assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
-    call = (struct opportunity){topic_of(GEMM, DOUBLE), 0.2, 0.02, SERVER_PRIVATE, &filled, false};
+    call = (struct opportunity){
+        topic_of(GEMM, DOUBLE), 0.3, 0.03, SERVER_PRIVATE, &filled, false, false};
     assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
+}
+
+UNIT_TEST(on_busy_cores_one_call_starts_no_server)
+{
+    struct start_up start_up = {0};
+    const struct opportunity call = {0, 0.3, 0.03, SERVER_PRIVATE, &filled, false, true};
+    assert_int_equal(start_up_decide(&start_up, &call), STAY_ON_CPU);
+    assert_int_equal(start_up_decide(&start_up, &call), WARM_UP_IN_BACKGROUND);
+    assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
+}
+
+UNIT_TEST(on_busy_cores_only_a_long_program_runs_beside_the_compiler)
+{
+    struct start_up start_up = {0};
+    const struct opportunity call = {0, 1.5, 0.1, SERVER_OF_RUN, &empty, false, true};
+    for (int i = 0; i < 6; i++)
+        assert_int_equal(start_up_decide(&start_up, &call), WARM_UP_AT_EXIT);
+    assert_int_equal(start_up_decide(&start_up, &call), WARM_UP_IN_BACKGROUND);
 }
 
 int main(void)
@@ -108,6 +127,8 @@ int main(void)
         cmocka_unit_test(with_the_cache_filled_the_server_s_speed_changes_nothing),
         cmocka_unit_test(with_an_empty_cache_only_a_long_call_waits),
         cmocka_unit_test(without_a_gpu_only_a_long_program_looks_again_and_none_waits),
+        cmocka_unit_test(on_busy_cores_one_call_starts_no_server),
+        cmocka_unit_test(on_busy_cores_only_a_long_program_runs_beside_the_compiler),
         cmocka_unit_test(a_second_topic_does_not_pay_for_the_start_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
