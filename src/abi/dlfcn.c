@@ -56,8 +56,8 @@ static void *give_own_entry(void *handle, const char *name)
 static dlsym_function *choose_search(const void *handle, const char *name, const void *caller)
 {
     const bool is_routine = name && references_is_routine(name);
-    if (handle == RTLD_DEFAULT || handle == _r_debug.r_map) {
-        if (is_routine)
+    if (handle == RTLD_DEFAULT || handle == RTLD_NEXT || handle == _r_debug.r_map) {
+        if (is_routine && handle != RTLD_NEXT)
             call_site_note_lookup(name);
         return is_routine && !lookup_is_defined(name) ? search_past_us : next_dlsym();
     }
@@ -70,9 +70,7 @@ UNINSTRUMENTED static blas_function choose_dlsym(const struct trampoline *trampo
                                                  const void *name)
 {
     (void)trampoline;
-    return (blas_function)(is_loaded && handle != RTLD_NEXT
-                               ? choose_search(handle, name, return_address)
-                               : next_dlsym());
+    return (blas_function)(is_loaded ? choose_search(handle, name, return_address) : next_dlsym());
 }
 
 TRAMPOLINE(dlsym, .choose = choose_dlsym);

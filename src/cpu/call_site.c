@@ -124,7 +124,11 @@ static struct definition of_likeliest_importer(const struct objects *objects, in
 struct definition call_site_definition(const struct objects *objects, int caller,
                                        const struct call_site *site)
 {
-    const int importer = caller < 0 ? -1 : evident_importer(objects, caller, site);
+    int importer = caller < 0 ? -1 : evident_importer(objects, caller, site);
+    /* No other object could have better evidence, so none need be searched. */
+    if (importer < 0 && caller >= 0 &&
+        evidence_for(objects, caller, caller, site->name) == IS_CALLER_WITH_ADDRESS)
+        importer = caller;
     return importer >= 0 ? definition_as_bound(objects, importer, site->name, site->was_bound)
                          : of_likeliest_importer(objects, caller, site);
 }

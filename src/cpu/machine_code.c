@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Reading more code than this would hold a call up for too long. */
-enum { MOST_BYTES_SEARCHED = 32 << 20 };
+enum { MOST_BYTES_SEARCHED = 2 << 20 };
 
 static bool holds_bytes(const struct object *object, const uint8_t *first, size_t count)
 {
