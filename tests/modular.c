@@ -82,6 +82,18 @@ static double falling(int row, int k)
     return ldexp(normal(row, k), -(k % 2) * spread);
 }
 
+/* Times `first_two`, only the small entries of a row count, and two terms leave little room for
+ * error. */
+static double small_at_first(int row, int k)
+{
+    return ldexp(1 + uniform(row, k), k < 2 ? -spread : 0);
+}
+
+static double first_two(int row, int k)
+{
+    return k < 2 ? 1 + uniform(row, k) : 0;
+}
+
 static double outlier_in_one_cell(int row, int k)
 {
     return ldexp(normal(row, k), row == 129 && k == 0 ? 70 : 0);
@@ -179,8 +191,9 @@ static bool is_accurate(formula *left, formula *right, int order, int k, bool mu
 static bool every_spread_is_accurate(bool has_fp64)
 {
     bool is_right = true;
-    for (spread = 0; is_right && spread < 64; spread += spread < 16 ? 1 : 16)
-        is_right = is_accurate(rising, falling, 40, 32, has_fp64 || spread < 3);
+    for (spread = 0; is_right && spread < 64; spread += spread < 8 ? 1 : 16)
+        is_right = is_accurate(rising, falling, 40, 32, has_fp64 || spread < 3) &&
+                   is_accurate(small_at_first, first_two, 40, 64, has_fp64);
     return is_right;
 }
 
