@@ -39,9 +39,7 @@ void gather_posts(MATRIX(element, posts), int done, int cols, local element *sum
     element first = from_real(0), sum = from_real(0);
     if (done >= 0 && col < cols) {
         first = POST(done, col, 0);
-#pragma unroll 8
-        for (int group = item / PANEL; group < groups; group += LANES)
-            sum += POST(done, col, group + 1);
+        sum = batched_total(&POST(done, col, 1), posts_stride, item / PANEL, groups, LANES);
     }
     sums[item] = sum;
     if (item < PANEL)

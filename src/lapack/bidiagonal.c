@@ -24,7 +24,7 @@ static void define(const struct device *device, enum precision precision,
 
 static const struct module module = {
     "bidiagonal",
-    {"meeting.cl", "householder.cl", "bidiagonal.cl", "singular_values.cl"},
+    {"meeting.cl", "batches.cl", "householder.cl", "bidiagonal.cl", "singular_values.cl"},
     define,
     check};
 
@@ -56,8 +56,9 @@ static void reduce_panel(struct job *job, const struct bidiagonal *form,
                              writes(device_rows(form->band, 2 * first, count)),
                              writes(device_rows(form->tau, first, width)), writes(room->updates),
                              writes(room->sources), writes(room->posts)));
-    device_gemm(job->device, -1, device_block(room->updates, width, 0, m - width, count),
-                device_adjoint(device_block(room->updates, m + width, 0, n - width, count)), 1,
+    const struct device_matrix updates = device_transpose(room->updates);
+    device_gemm(job->device, -1, device_block(updates, width, 0, m - width, count),
+                device_adjoint(device_block(updates, m + width, 0, n - width, count)), 1,
                 device_block(a, width, width, m - width, n - width));
 }
 
@@ -72,7 +73,7 @@ struct bidiagonal bidiagonal_reduce(struct job *job, struct device_matrix a)
         a, device_allocate(device, precision, n, 2),
         device_allocate(device, real_precision(precision), 2 * n - 1, 1)};
     const struct panel_room room = {
-        allocate_aligned(device, precision, a.rows + n, 2 * width),
+        allocate_aligned(device, precision, 2 * width, a.rows + n),
         device_allocate(device, precision, a.rows + n, 1),
         allocate_aligned(device, precision, 2 * width + 1, 2 * most_groups)};
     for (int64_t first = 0; first < n && device_is_going(device); first += width)

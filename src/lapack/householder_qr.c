@@ -8,7 +8,7 @@
 static enum outcome check(struct device *device, enum precision precision);
 
 static const struct module module = {
-    "qr", {"meeting.cl", "householder.cl", "qr_panel.cl"}, lapack_define, check};
+    "qr", {"meeting.cl", "batches.cl", "householder.cl", "qr_panel.cl"}, lapack_define, check};
 
 /* The matrices that all panels share. */
 struct panel_room {

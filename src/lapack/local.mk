@@ -81,6 +81,6 @@ libcore_la_SOURCES += \
     src/lapack/workspace.c \
     src/lapack/workspace.h
 
-kernel_paths += kernels/linpack.cl
+kernel_paths += kernels/batches.cl kernels/linpack.cl
 kernel_paths += kernels/bidiagonal.cl kernels/householder.cl kernels/qr_panel.cl \
     kernels/reflectors.cl kernels/singular_values.cl kernels/singular_vectors.cl

@@ -22,7 +22,7 @@ void add_reflector_cost(const struct lapack_call *call, int64_t length, int64_t 
     add_thin_products(call, 2 * elements * (double)cols, work);
     work->cpu_flops += serial_flops(call, 100 * elements * real_multiply_adds(call->precision));
     work->device_flops += 512 * elements * real_multiply_adds(call->precision);
-    work->steps += 10 + (double)count / 8;
+    work->steps += 10 + (double)count / 16;
 }
 
 void add_qr_cost(const struct lapack_call *call, int64_t rows, int64_t cols,
@@ -34,7 +34,8 @@ void add_qr_cost(const struct lapack_call *call, int64_t rows, int64_t cols,
     work->cpu_flops +=
         serial_flops(call, 300 * elements * (double)reals_per_element(call->precision));
     work->device_bytes += 50 * elements * (double)element_bytes(call->precision);
-    work->steps += 20 + 1.25 * k;
+    work->steps += 20 + k / 4;
+    work->meetings += 1.5 * k;
 }
 
 void add_singular_value_cost(const struct lapack_call *call, int64_t rows, int64_t cols,
@@ -51,7 +52,8 @@ void add_singular_value_cost(const struct lapack_call *call, int64_t rows, int64
         12 * elements * (double)reals_per_element(call->precision) * sqrt(serial_flops(call, 1));
     work->cpu_flops += serial_flops(call, 800 * n * n);
     work->device_bytes += elements * (double)element_bytes(call->precision);
-    work->steps += 20 + 3 * n;
+    work->steps += 20 + n / 2;
+    work->meetings += 6 * n;
 }
 
 void add_singular_vector_cost(const struct lapack_call *call, int64_t cols,
@@ -59,8 +61,8 @@ void add_singular_vector_cost(const struct lapack_call *call, int64_t cols,
 {
     const double n = (double)cols;
     work->cpu_flops += 3 * n * n * n + serial_flops(call, 2500 * n * n);
-    work->device_flops += 20 * n * n * n;
-    work->steps += 200 + n / 2;
+    work->device_flops += 16 * n * n * n;
+    work->steps += 200 + n / 8;
 }
 
 void add_rotation_cost(const struct lapack_call *call, int64_t cols, int sides,
