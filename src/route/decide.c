@@ -156,9 +156,9 @@ struct decision decide_automatically(struct router *router, const struct request
 
     pthread_mutex_lock(&router->lock);
     compare(router_model(router, work->shape.precision), takers, work, &decision);
-    const bool is_paused = router->back_off.until && clock_now() < router->back_off.until;
+    const double slowdown = back_off_slowdown(&router->back_off, clock_now());
     if (decision.reason == REASON_FASTER &&
-        (is_paused || router->queued_seconds + decision.split.seconds >= decision.cpu_estimate))
+        slowdown * (router->queued_seconds + decision.split.seconds) >= decision.cpu_estimate)
         decision.reason = REASON_BUSY;
     if (decision.reason == REASON_FASTER) {
         router->queued_seconds += decision.split.seconds;

@@ -34,13 +34,15 @@ static void leave_queue(struct router *router, const struct decision *decision, 
     const struct offloaded_call call = {seconds, decision->split.seconds, decision->cpu_estimate,
                                         clock_now()};
     pthread_mutex_lock(&router->lock);
+    const nanoseconds until_before = router->back_off.until;
     router->queued_seconds = fmax(router->queued_seconds - call.device_estimate, 0);
     if (seconds > 0)
         back_off_note(&router->back_off, &call);
-    const nanoseconds pause = router->back_off.until - call.ended_at;
+    const nanoseconds pause =
+        router->back_off.until == until_before ? 0 : router->back_off.until - call.ended_at;
     pthread_mutex_unlock(&router->lock);
     if (pause > 0)
-        log_line(LOG_DEBUG, "the device is slower than its model; using the CPU for %.1f s",
+        log_line(LOG_DEBUG, "the device is slower than its model; backing off for %.1f s",
                  (double)pause / (double)SECOND);
 }
 

@@ -155,7 +155,6 @@ bool route_blas(const struct arguments *arguments, struct cpu_library *library, 
     const bool is_taken = route(arguments_to_call(arguments, &call) ? &request : NULL, &shape,
                                 REASON_INVALID, routed);
     this_thread.forwarded_output = is_cblas && !is_taken ? arguments->c : NULL;
-    routed->is_open = !is_taken;
     return is_taken;
 }
 

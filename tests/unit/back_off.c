@@ -21,7 +21,7 @@ static struct timeline simulate(double (*device_seconds)(int call))
     struct timeline run = {0};
     nanoseconds now = SECOND;
     for (int call = 0; call < CALLS; call++) {
-        const bool is_paused = now < back_off.until;
+        const bool is_paused = back_off_slowdown(&back_off, now) * DEVICE_SECONDS >= CPU_SECONDS;
         const double seconds = is_paused ? CPU_SECONDS : device_seconds(call);
         now += to_nanoseconds(seconds);
         run.on_device += !is_paused;
@@ -77,9 +77,20 @@ UNIT_TEST(a_device_that_still_wins_keeps_every_call)
     assert_int_equal(simulate(interrupted_now_and_then).on_device, CALLS);
 }
 
+UNIT_TEST(a_pause_assumes_the_slowdown_that_was_seen)
+{
+    struct back_off back_off = {0};
+    for (int call = 0; call < 3; call++)
+        back_off_note(&back_off, &(struct offloaded_call){20 * DEVICE_SECONDS, DEVICE_SECONDS,
+                                                          CPU_SECONDS, SECOND});
+    assert_in_range((int)back_off_slowdown(&back_off, SECOND), 19, 20);
+    assert_true(back_off_slowdown(&back_off, 3 * SECOND) == 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_busy_device_costs_little),
+                                       cmocka_unit_test(a_pause_assumes_the_slowdown_that_was_seen),
                                        cmocka_unit_test(the_device_is_used_again_once_it_is_free),
                                        cmocka_unit_test(a_device_that_still_wins_keeps_every_call)};
     return cmocka_run_group_tests(tests, NULL, NULL);
