@@ -12,7 +12,7 @@ static enum outcome check(struct device *device, enum precision precision);
 /* A GPU has work-items to spare, and more probes make fewer rounds. */
 static int64_t probes(const struct device *device)
 {
-    return device_traits(device)->is_cpu ? 1 : smaller(lapack_choice(device).group, 16);
+    return device_traits(device)->is_cpu ? 1 : smaller(lapack_choice(device).group / 2, 16);
 }
 
 static void define(const struct device *device, enum precision precision,
@@ -91,7 +91,7 @@ struct device_matrix bidiagonal_values(struct job *job, const struct bidiagonal 
     const struct kernel_launch launch = {&module,
                                          form->vectors.precision,
                                          "bisect_singular_values",
-                                         {divide_up(n * probes(job->device), group), 1},
+                                         {divide_up(2 * n * probes(job->device), group), 1},
                                          {group, 1}};
     device_use_lane(job->device, SIDE_LANE);
     device_launch(job->device, launch,

@@ -121,16 +121,14 @@ static bool describe_gels(const struct lapack_call *call, struct lapack_work *wo
 static enum outcome run_gels(struct device *device, const struct lapack_call *call)
 {
     const struct problem problem = gels_problem(call);
-    const struct view a = problem.a, tall = is_wide(a) ? view_transpose(a) : a;
-    if (!can_reflect_matrix(a) || !can_reflect_columns(tall) ||
-        !lapack_has_ordinary_scale(problem.b))
+    const struct view a = problem.a;
+    if (!can_reflect_matrix(a) || !can_reflect_lines(a) || !lapack_has_ordinary_scale(problem.b))
         return OUTCOME_DECLINED;
     struct job job = job_begin(device);
     const struct device_matrix both = upload(&job, &problem);
     job_set_aside(&job, a);
     const struct factored factored = factor(&job, &problem, both);
     solve_full_rank(&job, &problem, &factored);
-    decline_if_rows_underflow(&job, tall, factored.r);
     download_solution(&job, &problem, &factored);
     download_oriented(&job, a, factored.q.vectors, is_wide(a));
     const enum outcome outcome = job_end(&job);

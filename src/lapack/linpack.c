@@ -46,7 +46,7 @@ static enum outcome run(struct device *device, const struct lapack_call *call)
     const struct view host = matrix_of(call);
     const int64_t m = host.rows.end, n = host.cols.end;
     const double tolerance = lapack_real(call, TOL);
-    if (!isfinite(tolerance) || tolerance < 0 || !can_reflect_columns(host))
+    if (!isfinite(tolerance) || tolerance < 0 || !can_reflect_lines(host))
         return OUTCOME_DECLINED;
     struct job job = job_begin(device);
     const struct device_matrix qraux = device_allocate(device, DOUBLE, n, 1);

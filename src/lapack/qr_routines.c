@@ -70,20 +70,36 @@ static bool describe_geqrf(const struct lapack_call *call, struct lapack_work *w
     return true;
 }
 
+/* Factors some columns, and downloads from the first of them up to column `end`. */
+static void factor_columns(struct job *job, const struct lapack_call *call, struct device_matrix a,
+                           struct range cols, int64_t end)
+{
+    const int64_t first = cols.begin;
+    if (range_length(cols) == 0)
+        return;
+    const struct reflectors q = qr_factor(
+        job, device_block(a, first, first, a.rows - first, a.cols - first), range_length(cols));
+    const struct view host = sized_matrix(call, GEQRF_A, GEQRF_M);
+    const struct view tau = view_of_array(call->arguments[GEQRF_TAU], a.precision, cols.end, 1);
+    job_download(job, view_part(host, host.rows, (struct range){first, end}),
+                 device_columns(a, first, end - first));
+    job_download(job, view_part(tau, cols, tau.cols), q.tau);
+}
+
 static enum outcome run_geqrf(struct device *device, const struct lapack_call *call)
 {
     const struct view host = sized_matrix(call, GEQRF_A, GEQRF_M);
     const int64_t m = host.rows.end, n = host.cols.end, count = smaller(m, n);
-    if (!can_reflect_columns(host))
+    if (!can_reflect_lines(host))
         return OUTCOME_DECLINED;
     struct job job = job_begin(device);
     const struct device_matrix a = allocate_aligned(device, call->precision, m, n);
     job_upload(&job, a, host);
     job_set_aside(&job, host);
-    const struct reflectors q = qr_factor(&job, a, count);
-    decline_if_rows_underflow(&job, host, a);
-    job_download(&job, host, a);
-    job_download(&job, view_of_array(call->arguments[GEQRF_TAU], call->precision, count, 1), q.tau);
+    /* Most columns come back while the last ones are factored. */
+    const int64_t early = round_down(count * 3 / 4, job.choice.block);
+    factor_columns(&job, call, a, (struct range){0, early}, early);
+    factor_columns(&job, call, a, (struct range){early, count}, n);
     return finish(&job, call, GEQRF_WORK, n);
 }
 

@@ -2,25 +2,28 @@
 
 #include "base/arithmetic.h"
 #include "device/blas.h"
-#include "device/transfer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { ALIGNMENT_BYTES = 128 };
 
-/* The largest magnitude in a column, or the first that is large enough. The search begins on the
-   diagonal, where it nearly always ends. */
+static double magnitude(const struct view *a, int64_t row, int64_t col)
+{
+    const struct scalar value = scalar_load(a->precision, view_address(a, row, col));
+    return fmax(fabs(value.real), fabs(value.imaginary));
+}
+
+/* The largest magnitude in a column, or the first that is large enough. The search nearly always
+   ends at the first element, or else on the diagonal. */
 static double column_scale(const struct view *a, int64_t col)
 {
     const int64_t rows = a->rows.end;
     const double enough = least_reflected(a->precision);
-    double scale = 0;
-    for (int64_t i = 0, row = col % rows; i < rows && scale < enough; i++) {
-        const struct scalar value = scalar_load(a->precision, view_address(a, row, col));
-        scale = fmax(scale, fmax(fabs(value.real), fabs(value.imaginary)));
-        row = row + 1 < rows ? row + 1 : 0;
-    }
+    double scale = magnitude(a, 0, col);
+    if (scale < enough)
+        scale = fmax(scale, magnitude(a, col % rows, col));
+    for (int64_t row = 1; row < rows && scale < enough; row++)
+        scale = fmax(scale, magnitude(a, row, col));
     return scale;
 }
 
@@ -32,7 +35,7 @@ bool can_reflect_matrix(struct view a)
     return false;
 }
 
-bool can_reflect_columns(struct view a)
+static bool can_reflect_columns(struct view a)
 {
     for (int64_t col = 0; col < a.cols.end; col++) {
         const double scale = column_scale(&a, col);
@@ -42,19 +45,9 @@ bool can_reflect_columns(struct view a)
     return true;
 }
 
-void decline_if_rows_underflow(struct job *job, struct view a, struct device_matrix r)
+bool can_reflect_lines(struct view a)
 {
-    const int64_t count = smaller(r.rows, r.cols);
-    const struct view diagonal =
-        view_of_array(malloc((size_t)(count * element_bytes(r.precision))), r.precision, 1, count);
-    r.stride++;
-    bool is_ordinary = diagonal.origin &&
-                       device_read(job->device, diagonal.origin, device_block(r, 0, 0, 1, count));
-    for (int64_t col = 0; col < count && is_ordinary; col++)
-        is_ordinary = column_scale(&diagonal, col) >= least_reflected(r.precision);
-    free(diagonal.origin);
-    if (!is_ordinary && !can_reflect_columns(view_transpose(a)))
-        device_decline(job->device);
+    return can_reflect_columns(a) && can_reflect_columns(view_transpose(a));
 }
 
 struct device_matrix allocate_aligned(struct device *device, enum precision precision, int64_t rows,

@@ -20,12 +20,9 @@ static inline double least_reflected(enum precision precision)
 /* Whether some element is that large, which makes reflectors accurate for the matrix as a whole. */
 bool can_reflect_matrix(struct view a);
 
-/* Whether each column has such an element or is zero, which makes them accurate for each column. */
-bool can_reflect_columns(struct view a);
-
-/* Declines the job if the factor R of `a` has a tiny element on its diagonal, and `a` has tiny rows
-   that may be the cause. The CPU keeps such rows accurate if they come last. */
-void decline_if_rows_underflow(struct job *job, struct view a, struct device_matrix r);
+/* Whether each column and each row has such an element or is zero. LAPACK's QR is accurate for each
+   column, and for tiny rows too if they come last. */
+bool can_reflect_lines(struct view a);
 
 /* As device_allocate, but every column starts on a boundary of the device's cache. */
 struct device_matrix allocate_aligned(struct device *device, enum precision precision, int64_t rows,
