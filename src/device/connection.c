@@ -195,11 +195,19 @@ static void unlock_state(void)
     pthread_mutex_unlock(&state.lock);
 }
 
+/* The child makes a connection of its own on first need. */
+static void leave_to_parent(void)
+{
+    pthread_mutex_init(&state.asking, NULL);
+    disconnect();
+    unlock_state();
+}
+
 /* A child that was forked while a connection was half made would inherit sockets that it knows
    nothing of, and keep the server alive with them. */
 static void exclude_forks(void)
 {
-    pthread_atfork(take_lock, unlock_state, connection_forget);
+    pthread_atfork(take_lock, unlock_state, leave_to_parent);
 }
 
 static void lock_state(void)
@@ -295,13 +303,6 @@ void connection_adopt(int socket)
     state.has_looked = true;
     state.problem = "the server has lost the connection to itself";
     unlock_state();
-}
-
-void connection_forget(void)
-{
-    pthread_mutex_init(&state.asking, NULL);
-    pthread_mutex_init(&state.lock, NULL);
-    disconnect();
 }
 
 void connection_start_for_descendants(void)

@@ -40,8 +40,7 @@ struct server_status *connection_status(void);
 /* For the server itself: uses this socket, and never any other. */
 void connection_adopt(int socket);
 
-/* See device_set_forget and device_set_start_for_descendants. */
-void connection_forget(void);
+/* See device_set_start_for_descendants. */
 void connection_start_for_descendants(void);
 
 #endif

@@ -157,7 +157,6 @@ void device_set_forget(void)
     pthread_mutex_init(&devices.in_use, NULL);
     for (int i = 0; devices.is_open && i < devices.set.count; i++)
         device_forget_job(devices.set.devices[i]);
-    connection_forget();
 }
 
 void device_set_start_for_descendants(void)

@@ -26,6 +26,11 @@
 /* The two new processes share our memory, and run on stacks that the sanitizers do not know. */
 #define IN_CLONE __attribute__((no_sanitize("address", "thread"), no_stack_protector))
 
+/* The C library's other name for clone. In a program that is built with ThreadSanitizer, the usual
+   name leads to a wrapper that takes the call for a fork and wrecks the state that we share. */
+int plain_clone(int (*body)(void *), void *stack, int flags, void *argument,
+                ...) __asm__("__clone");
+
 struct launch {
     char *const *arguments, *const *environment;
     int listener;
@@ -114,7 +119,8 @@ IN_CLONE static int run_intermediate(void *argument)
         syscall(SYS_close, stream);
         syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
     }
-    const pid_t server = clone(run_server, launch->stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
+    const pid_t server =
+        plain_clone(run_server, launch->stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     if (server < 0)
         launch->error = errno;
     if (stays) {
@@ -145,8 +151,8 @@ static int start(struct launch *launch)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const pid_t intermediate = clone(run_intermediate, stacks + 2 * STACK_BYTES,
-                                     stays ? CLONE_VM : CLONE_VM | CLONE_VFORK, launch);
+    const pid_t intermediate = plain_clone(run_intermediate, stacks + 2 * STACK_BYTES,
+                                           stays ? CLONE_VM : CLONE_VM | CLONE_VFORK, launch);
     if (intermediate < 0)
         launch->error = errno;
     else if (!stays)

@@ -59,8 +59,7 @@ bool sweep_faults(const char *kind, long points, checked_call call, void *contex
 
     const uint64_t rescued = count_calls().rescued;
     for (long point = 0; point < points; point++) {
-        const long position =
-            points == 1 ? (positions + 1) / 2 : 1 + (positions - 1) * point / (points - 1);
+        const long position = 1 + positions * (2 * point + 1) / (2 * points);
         layer_arm(kind, position);
         const uint64_t rescued_earlier = count_calls().rescued;
         bool right = call(context);

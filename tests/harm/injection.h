@@ -21,10 +21,10 @@ layer_counts layer_count(void);
 /* Makes a call from fresh inputs, and says whether its result is right. */
 typedef bool (*checked_call)(void *context);
 
-/* Repeats a call with a fault at each of `points` positions, spread from its first OpenCL call to
-   its last, or at EVERY_POSITION. Returns whether all results were right, the CPU had to finish
-   some call, and after each fault the device took the call again. A fault that ends the server
-   costs a new server's start, so sweep those at a few points only. */
+/* Repeats a call with a fault at each of `points` positions, spread evenly over its OpenCL calls,
+   or at EVERY_POSITION. Returns whether all results were right, the CPU had to finish some call,
+   and after each fault the device took the call again. A fault that ends the server costs a new
+   server's start, so sweep those at a few points only. */
 bool sweep_faults(const char *kind, long points, checked_call call, void *context);
 
 #endif

@@ -52,7 +52,7 @@ EXTRA_DIST += $(HARM_TESTS) tests/harm/harm.sh tests/harm/layer.sh tests/harm/po
 
 # For a build with -fsanitize=thread.
 check-threads:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/harm/threads.test tests/harm/device.test'
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/harm/threads.test tests/harm/device.test tests/harm/shared.test'
 .PHONY: check-threads
 
 # For a build with CC=clang and CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined'.

@@ -5,16 +5,18 @@
 
 enum { CORES = 6 };
 
-/* Sanitizers call sysconf before dlsym works, so the original is reached by its other name. */
+/* Sanitizers call sysconf before they or dlsym work, so the original is reached by its other name.
+ */
 long real_sysconf(int name) __asm__("__sysconf");
 
-long sysconf(int name)
+__attribute__((no_sanitize("address", "thread"))) long sysconf(int name)
 {
     return name == _SC_NPROCESSORS_ONLN ? CORES : real_sysconf(name);
 }
 
 /* The real cores stay in the set, since the system refuses one that has none of them. */
-int sched_getaffinity(pid_t pid, size_t cpusetsize, cpu_set_t *cpuset)
+__attribute__((no_sanitize("address", "thread"))) int
+sched_getaffinity(pid_t pid, size_t cpusetsize, cpu_set_t *cpuset)
 {
     CPU_ZERO_S(cpusetsize, cpuset);
     if (syscall(SYS_sched_getaffinity, pid, cpusetsize, cpuset) < 0)

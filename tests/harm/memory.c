@@ -96,8 +96,7 @@ static bool idle(void)
     return idle_for_a_second(the_server()) &&
            (read_counter(SHUNTBLAS_DEVICE_MEMORY) == 0 ||
             complain("the counter still has memory")) &&
-           (process_entries(getpid(), "task") == 1 || complain("the library still has threads")) &&
-           right_on_device();
+           (other_threads() == 0 || complain("the library still has threads")) && right_on_device();
 }
 
 /* Argument: SHUNTBLAS_MEMORY in bytes. Each case has operands of over ten times that. */

@@ -105,6 +105,12 @@ bool process_maps(pid_t process, const char *name)
     return file_contains(process, "maps", name);
 }
 
+long other_threads(void)
+{
+    const long others = process_entries(getpid(), "task") - 1;
+    return others - (others > 0 && process_maps(getpid(), "libtsan"));
+}
+
 double process_cpu_seconds(pid_t process)
 {
     clockid_t clock;

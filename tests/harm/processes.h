@@ -33,6 +33,9 @@ long process_status(pid_t process, const char *label);
 /* The entries of a folder such as "fd". */
 long process_entries(pid_t process, const char *folder);
 
+/* Beside the main one, and that of ThreadSanitizer. */
+long other_threads(void);
+
 /* Whether the name of a file that the process has mapped contains this. */
 bool process_maps(pid_t process, const char *name);
 

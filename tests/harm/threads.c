@@ -79,19 +79,13 @@ static bool openmp(void)
     return all_run_on_device(run_in_openmp_region);
 }
 
-/* The program starts none of its own. */
-static long count_copy_threads(void)
-{
-    return process_entries(getpid(), "task") - 1;
-}
-
 /* Arguments: the least and the most. */
 static bool has_copy_threads(void)
 {
     const blas_case test = square_case("dgemm", 400);
     if (!right_on_device() || !oracle_run_on_device(&test))
         return false;
-    const long count = count_copy_threads();
+    const long count = other_threads();
     return (count >= number_argument(0) && count <= number_argument(1)) ||
            complain("there are %ld copy threads", count);
 }
