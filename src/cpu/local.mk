@@ -16,6 +16,8 @@ libcore_la_SOURCES += \
     src/cpu/lapack.h \
     src/cpu/library.c \
     src/cpu/library.h \
+    src/cpu/list_lock.c \
+    src/cpu/list_lock.h \
     src/cpu/loader.c \
     src/cpu/loader.h \
     src/cpu/lookup.c \

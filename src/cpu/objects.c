@@ -1,18 +1,17 @@
 #include "cpu/objects.h"
 
+#include "cpu/list_lock.h"
+
 #include <dlfcn.h>
-#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 _Atomic uint64_t objects_generation = 1;
 
-/* Counts of threads. The high half is the process that counted, since a forked child inherits the
-   count without the threads. */
-static _Atomic uint64_t closing_threads, unlocked_readers;
-
-static pid_t first_process;
+/* How many threads are in dlclose. The high half is the process that counted them, since a forked
+   child inherits the count without the threads. */
+static _Atomic uint64_t closing_threads;
 
 /* The head of the list that holds us: the program, unless dlmopen made another list. */
 static const struct link_map *first_map;
@@ -20,7 +19,7 @@ static const struct link_map *first_map;
 /* dladdr1 takes the loader's lock, which is this thread's while constructors run. */
 __attribute__((constructor(101))) static void note_loading(void)
 {
-    first_process = getpid();
+    list_lock_find();
     Dl_info unused;
     struct link_map *map = NULL;
     dladdr1(&first_map, &unused, (void **)&map, RTLD_DL_LINKMAP);
@@ -39,28 +38,27 @@ static uint32_t count_in(uint64_t counter)
     return counter >> 32 == (uint64_t)getpid() ? (uint32_t)counter : 0;
 }
 
-static void count_thread(_Atomic uint64_t *counter, bool is_entering)
+static void count_closing(bool is_entering)
 {
-    uint64_t seen = *counter;
+    uint64_t seen = closing_threads;
     uint32_t count;
     do {
         count = count_in(seen);
         count = is_entering ? count + 1 : count - (count > 0);
-    } while (!atomic_compare_exchange_weak(counter, &seen, (uint64_t)getpid() << 32 | count));
+    } while (
+        !atomic_compare_exchange_weak(&closing_threads, &seen, (uint64_t)getpid() << 32 | count));
 }
 
 void objects_begin_closing(void)
 {
-    count_thread(&closing_threads, true);
+    count_closing(true);
     objects_generation++;
-    while (count_in(unlocked_readers) > 0)
-        sched_yield();
 }
 
 void objects_end_closing(void)
 {
     objects_generation++;
-    count_thread(&closing_threads, false);
+    count_closing(false);
 }
 
 uint64_t objects_settled_generation(void)
@@ -144,24 +142,13 @@ static int list_and_inspect(struct dl_phdr_info *info, size_t size, void *contex
     return 1;
 }
 
-/* In a forked child the list's lock may be held for ever, by a thread that stayed in the parent.
-   There we do without it, and keep dlclose waiting instead. A dlclose that is already under way
-   needs that lock itself, so then it is safe to take. */
 void objects_inspect(void (*inspect)(const struct objects *objects, void *context), void *context)
 {
-    struct inspection inspection = {.inspect = inspect, .context = context};
-    if (first_process && getpid() != first_process) {
-        count_thread(&unlocked_readers, true);
-        const bool is_quiet = count_in(closing_threads) == 0;
-        inspection.iterate = iterate_unlocked;
-        if (is_quiet)
-            list_and_inspect(NULL, 0, &inspection);
-        count_thread(&unlocked_readers, false);
-        if (is_quiet)
-            return;
-    }
-    inspection.iterate = dl_iterate_phdr;
-    dl_iterate_phdr(list_and_inspect, &inspection);
+    struct inspection inspection = {.inspect = inspect,
+                                    .context = context,
+                                    .iterate = list_lock_is_orphaned() ? iterate_unlocked
+                                                                       : dl_iterate_phdr};
+    inspection.iterate(list_and_inspect, &inspection);
 }
 
 int objects_find(const struct objects *objects, const void *address)
