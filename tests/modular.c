@@ -50,7 +50,7 @@ static double graded_rows(int row, int k)
 /* Times itself, the two halves of each sum cancel but for a rounding error or two. */
 static double cancelling(int row, int k)
 {
-    return sin(row + 7 * (k / 2)) * (k % 2 && row % 2 ? -1 - DBL_EPSILON : 1);
+    return sin(row + 7 * (k - k % 2)) * (k % 2 && row % 2 ? -1 - DBL_EPSILON : 1);
 }
 
 static double lower_triangle(int row, int k)

@@ -113,12 +113,12 @@ struct selection select_devices(const struct inventory *inventory, const char *w
     if (all.count == 0)
         return mine;
     /* Slurm may show each rank only the GPUs that it has bound to it. */
-    const int hidden_too = all.devices[0]->traits.is_cpu || wanted ? 0 : rank.gpus;
+    const int hidden_too = all.devices[0]->traits.is_cpu || wanted ? 1 : (int)larger(rank.gpus, 1);
     mine.ranks_per_device = (int)divide_up(rank.count, larger(all.count, hidden_too));
     for (int i = rank.index % all.count; i < all.count && (wanted || mine.count == 0);
          i += rank.count)
         add(&mine, all.devices[i]);
     if (!wanted && rank.count == 1)
-        mine.spare = next_best(inventory, mine.devices[0]);
+        mine.spare = next_best(inventory, all.devices[0]);
     return mine;
 }

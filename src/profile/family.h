@@ -32,12 +32,12 @@ struct family_seed {
 
 struct family_description {
     const char *files[MOST_FAMILY_FILES + 1]; /* of kernels/; NULL ends the list */
-    unsigned keys;
-    int64_t least_capability; /* NVIDIA's compute capability, times ten */
+    int64_t least_capability;                 /* NVIDIA's compute capability, times ten */
     /* The shape of a tensor-core instruction. With one, the profile's items are warps. */
     struct {
         int64_t rows, cols, depth;
     } fragment;
+    unsigned keys;
     bool packs_doubles;       /* single precision too is packed and summed in double */
     bool right_in_image;      /* the packed right factor is an image */
     bool vectors_run_along_k; /* and not down the rows of a tile */
