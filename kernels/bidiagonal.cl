@@ -87,6 +87,125 @@ element strided_total(local const element *first, int stride, int count)
     return total;
 }
 
+/* One step, as a work-item sees it. */
+typedef struct {
+    int h;
+    int line, pivot; /* the source's number among the rows or columns, and its first element's */
+    bool is_column;
+    dimension depth, outputs;
+    int first, length; /* of the group's strip of outputs */
+    bool has_slot;
+    bool is_live; /* whether its output is still to be reduced */
+    int index;    /* the element of the vector that it stores, or -1 */
+} step_plan;
+
+step_plan plan_step(int step, dimension down, dimension across)
+{
+    step_plan plan;
+    plan.h = step - 1;
+    plan.line = (step + 1) / 2 - 1;
+    plan.pivot = step / 2;
+    plan.is_column = step % 2;
+    plan.depth = plan.is_column ? down : across;
+    plan.outputs = plan.is_column ? across : down;
+    const int group = get_group_id(0), slot = plan.outputs.slot;
+    plan.first = group * plan.outputs.strip;
+    plan.length = min(plan.outputs.strip, plan.outputs.count - plan.first);
+    plan.has_slot = slot < plan.outputs.strip && plan.outputs.lane < plan.outputs.lanes;
+    plan.is_live = plan.has_slot && slot < plan.length && plan.first + slot > plan.line;
+    /* The last work-items store the vector while the first ones are busy. */
+    const int from_end = GROUP - 1 - get_local_id(0), index = group * plan.depth.strip + from_end;
+    plan.index = step > 0 && from_end < plan.depth.strip && index < plan.depth.count ? index : -1;
+    return plan;
+}
+
+void store_vector(step_plan plan, reflector made, element unscaled, MATRIX(element, a),
+                  MATRIX(real, band), MATRIX(element, tau), MATRIX(element, updates))
+{
+    element entry = from_real(0);
+    if (plan.index > plan.pivot) {
+        entry = times(unscaled, made.scale);
+        AT(a, plan.index * plan.depth.stride + plan.line * plan.outputs.stride, 0) =
+            conjugate_if(!plan.is_column, entry);
+    } else if (plan.index == plan.pivot) {
+        entry = from_real(1);
+        AT(band, plan.h, 0) = made.beta;
+        AT(tau, plan.line, plan.h % 2) = made.tau;
+    }
+    if (plan.index >= 0)
+        AT(updates, plan.h, plan.depth.place + plan.index) = entry;
+}
+
+/* The product of the next source's strip with that of one column of L or R, or with itself. An old
+   column is in `column`, with its first elements in `batch`. Otherwise it is `fresh`. */
+element strip_product(bool is_old, const element batch[STRIP_BATCH], global const element *column,
+                      int stride, local const element *fresh, local const element *source,
+                      int length)
+{
+    element sum = from_real(0);
+    UNROLL
+    for (int i = 0; i < STRIP_BATCH; i++)
+        sum += times(conjugate(is_old ? batch[i] : fresh[i]), source[i]);
+#pragma unroll 4
+    for (int i = STRIP_BATCH; i < length; i++)
+        sum += times(conjugate(is_old ? column[i * stride] : fresh[i]), source[i]);
+    return sum;
+}
+
+/* A work-item's shares of an output's product with the source, and of its element at the pivot. */
+typedef struct {
+    element product, head;
+} output_share;
+
+/* Also adds up the posts into `products`: the source's products with h columns of L or R, and then
+   its sum of squares. All work-items call this. */
+output_share multiply(step_plan plan, global const element *source, MATRIX(element, a),
+                      MATRIX(element, updates), MATRIX(element, posts), local element *shares,
+                      local element *products)
+{
+    const int item = get_local_id(0), groups = get_num_groups(0), h = plan.h;
+    const int lanes = plan.outputs.lanes, lane = plan.outputs.lane;
+    const int output = plan.first + plan.outputs.slot, update_end = plan.is_live ? h : 0;
+    const int post_count = max(h + 1, 1), share = item / post_count;
+    const int share_count = min(GROUP / post_count, MOST_SHARES);
+    const int post_end = h >= 0 && share < share_count ? groups : 0;
+    global const element *const elements = &AT(a, output * plan.outputs.stride, 0);
+    global const element *const post = &AT(posts, item % post_count, (h + 2) % 2 * groups);
+    global const element *const own_row = &AT(updates, 0, plan.outputs.place + output);
+    global const element *const pivot_row = &AT(updates, 0, plan.depth.place + plan.pivot);
+
+    element posted[POST_BATCH], own[UPDATE_BATCH], pivots[UPDATE_BATCH];
+    FETCH(posted, post, posts_stride, share, post_end, share_count)
+    FETCH(own, own_row, 1, lane, update_end, lanes)
+    FETCH(pivots, pivot_row, 1, lane, update_end, lanes)
+    element head =
+        plan.is_live && lane == 0 ? elements[plan.pivot * plan.depth.stride] : from_real(0);
+    element product =
+        long_product(elements, plan.depth.stride, source, plan.pivot + 1 + lane,
+                     plan.is_live && h >= 0 ? plan.depth.count : 0, lanes, plan.is_column);
+    element sum =
+        batched_total(post, posts_stride, share + POST_BATCH * share_count, post_end, share_count);
+    EACH_OF (posted, k)
+        sum += posted[k];
+    shares[item] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < post_count)
+        products[item] = strided_total(shares + item, post_count, share_count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    head = conjugate_if(plan.is_column, head);
+    EACH_OF (own, k) {
+        product -= times(own[k], products[min(lane + k * lanes, post_count - 1)]);
+        head -= times(own[k], conjugate(pivots[k]));
+    }
+    for (int q = lane + UPDATE_BATCH * lanes; q < update_end; q += lanes) {
+        product -= times(own_row[q], products[q]);
+        head -= times(own_row[q], conjugate(pivot_row[q]));
+    }
+    const output_share mine = {product, head};
+    return mine;
+}
+
 /* Leaves each vector where its source was, with those of rows conjugated as in gebrd. `band` gets
    the diagonal and the superdiagonal in turn, and `tau` has a column for each side. No strip is
    longer than GROUP, and there are at most GROUP reflectors. */
@@ -103,103 +222,43 @@ kernel GROUP_OF(GROUP) void reduce_bidiagonal_panel(MATRIX(element, a), int rows
     const dimension down = rows_of(rows, row_strip),
                     across = columns_of(rows, cols, col_strip, a_stride);
     for (int step = first_step; step < end_step; step++) {
-        const int h = step - 1, line = (step + 1) / 2 - 1, pivot = step / 2;
-        const bool is_column = step % 2;
-        const dimension depth = is_column ? down : across, outputs = is_column ? across : down;
-        global element *const source = &AT(sources, depth.place, 0);
-        const int lanes = outputs.lanes, slot = outputs.slot, lane = outputs.lane;
-        const int first = group * outputs.strip;
-        const int length = min(outputs.strip, outputs.count - first);
-        const bool has_place = slot < outputs.strip && lane < lanes;
-        const bool is_live = has_place && slot < length && first + slot > line;
-        /* The posts are the source's products with h columns of L or R, and its sum of squares. */
-        const int post_count = max(step, 1), share = item / post_count;
-        const int share_count = min(GROUP / post_count, MOST_SHARES);
-        const int post_end = h >= 0 && share < share_count ? groups : 0;
-        const int update_end = is_live ? h : 0, strip_end = item < h ? length : 0;
-        /* The last work-items store the vector while the first ones are busy. */
-        const int index = group * depth.strip + GROUP - 1 - item;
-        const bool stores = h >= 0 && GROUP - 1 - item < depth.strip && index < depth.count;
-        global const element *const elements = &AT(a, (first + slot) * outputs.stride, 0);
-        global const element *const post = &AT(posts, item % post_count, (step + 1) % 2 * groups);
-        global const element *const own_row = &AT(updates, 0, outputs.place + first + slot);
-        global const element *const pivot_row = &AT(updates, 0, depth.place + pivot);
-        global const element *const own_column = &AT(updates, item, outputs.place + first);
+        const step_plan plan = plan_step(step, down, across);
+        const int h = plan.h, strip = plan.outputs.strip, place = plan.outputs.place + plan.first;
+        global const element *const source = &AT(sources, plan.depth.place, 0);
+        global const element *const own_column = &AT(updates, item, place);
         MEET_BEFORE(step);
-
-        element posted[POST_BATCH], own[UPDATE_BATCH], pivots[UPDATE_BATCH], strip[STRIP_BATCH];
-        FETCH(posted, post, posts_stride, share, post_end, share_count)
-        FETCH(own, own_row, 1, lane, update_end, lanes)
-        FETCH(pivots, pivot_row, 1, lane, update_end, lanes)
-        FETCH(strip, own_column, updates_stride, 0, strip_end, 1)
-        const element alpha = h >= 0 ? source[pivot] : from_real(0);
-        const element unscaled = stores ? source[index] : from_real(0);
-        element head = is_live && lane == 0 ? elements[pivot * depth.stride] : from_real(0);
-        element product = long_product(elements, depth.stride, source, pivot + 1 + lane,
-                                       is_live && h >= 0 ? depth.count : 0, lanes, is_column);
-        element sum = batched_total(post, posts_stride, share + POST_BATCH * share_count, post_end,
-                                    share_count);
-        EACH_OF (posted, k)
-            sum += posted[k];
-        shares[item] = sum;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (item < post_count)
-            products[item] = strided_total(shares + item, post_count, share_count);
-        barrier(CLK_LOCAL_MEM_FENCE);
-
-        const reflector made = make_reflector(alpha, real_part(products[post_count - 1]));
-        head = conjugate_if(is_column, head);
-        EACH_OF (own, k) {
-            product -= times(own[k], products[min(lane + k * lanes, post_count - 1)]);
-            head -= times(own[k], conjugate(pivots[k]));
-        }
-        for (int q = lane + UPDATE_BATCH * lanes; q < update_end; q += lanes) {
-            product -= times(own_row[q], products[q]);
-            head -= times(own_row[q], conjugate(pivot_row[q]));
-        }
-        if (has_place) {
-            longs[lane * outputs.strip + slot] = product;
-            heads[lane * outputs.strip + slot] = head;
+        element own_strip[STRIP_BATCH];
+        FETCH(own_strip, own_column, updates_stride, 0, item < h ? plan.length : 0, 1)
+        const element alpha = h >= 0 ? source[plan.pivot] : from_real(0);
+        const element unscaled = plan.index >= 0 ? source[plan.index] : from_real(0);
+        const output_share mine = multiply(plan, source, PASS_MATRIX(a), PASS_MATRIX(updates),
+                                           PASS_MATRIX(posts), shares, products);
+        const reflector made = make_reflector(alpha, real_part(products[max(h, 0)]));
+        if (plan.has_slot) {
+            longs[plan.outputs.lane * strip + plan.outputs.slot] = mine.product;
+            heads[plan.outputs.lane * strip + plan.outputs.slot] = mine.head;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
         element update = from_real(0), next = from_real(0);
-        if (item < length) {
-            head = strided_total(heads + item, outputs.strip, lanes);
-            product = strided_total(longs + item, outputs.strip, lanes);
+        if (item < plan.length) {
+            const element head = strided_total(heads + item, strip, plan.outputs.lanes);
+            const element product = strided_total(longs + item, strip, plan.outputs.lanes);
             update = times(made.tau, head + times(made.scale, product));
             next = head - update;
-            AT(sources, outputs.place + first + item, 0) = next;
+            AT(sources, place + item, 0) = next;
             if (h >= 0)
-                AT(updates, h, outputs.place + first + item) = update;
+                AT(updates, h, place + item) = update;
         }
         new_update[item] = update;
-        new_source[item] = first + item > line + 1 ? next : from_real(0);
-        if (stores) {
-            const element entry = index > pivot    ? times(unscaled, made.scale)
-                                  : index == pivot ? from_real(1)
-                                                   : from_real(0);
-            AT(updates, h, depth.place + index) = entry;
-            if (index > pivot)
-                AT(a, index * depth.stride + line * outputs.stride, 0) =
-                    conjugate_if(!is_column, entry);
-            if (index == pivot) {
-                AT(band, h, 0) = made.beta;
-                AT(tau, line, h % 2) = made.tau;
-            }
-        }
+        new_source[item] = plan.first + item > plan.line + 1 ? next : from_real(0);
+        store_vector(plan, made, unscaled, PASS_MATRIX(a), PASS_MATRIX(band), PASS_MATRIX(tau),
+                     PASS_MATRIX(updates));
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        if (item <= step) {
-            local const element *const fresh = item == h ? new_update : new_source;
-            sum = from_real(0);
-            EACH_OF (strip, k)
-                sum += times(conjugate(item < h ? strip[k] : fresh[k]), new_source[k]);
-#pragma unroll 4
-            for (int i = STRIP_BATCH; i < length; i++)
-                sum += times(conjugate(item < h ? own_column[i * updates_stride] : fresh[i]),
-                             new_source[i]);
-            AT(posts, item, step % 2 * groups + group) = sum;
-        }
+        if (item <= step)
+            AT(posts, item, step % 2 * groups + group) =
+                strip_product(item < h, own_strip, own_column, updates_stride,
+                              item == h ? new_update : new_source, new_source, plan.length);
     }
 }
