@@ -229,9 +229,10 @@ struct executor *executor_start(const struct channel_request *request, struct se
     if (executor) {
         executor->request = *request;
         executor->socket = socket;
+    } else {
+        succeeded(&fault, CL_OUT_OF_HOST_MEMORY, "opening a channel");
     }
-    if (!succeeded(&fault, executor ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "opening a channel") ||
-        !open_channel(executor, status, takes_spare, &fault)) {
+    if (executor && !open_channel(executor, status, takes_spare, &fault)) {
         free(executor);
         executor = NULL;
     }

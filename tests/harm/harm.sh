@@ -31,7 +31,7 @@ background_jobs=()
 background_descriptions=()
 in_background() {
     local log=$scratch/background-${#background_jobs[@]}
-    (out=$log.out err=$log.err && "${@:2}") >"$log" 2>&1 &
+    out=$log.out err=$log.err "${@:2}" >"$log" 2>&1 &
     background_jobs+=($!)
     background_descriptions+=("$1")
 }
