@@ -40,7 +40,8 @@ static void factor_columns(struct cholesky *cholesky, struct range cols, int64_t
     struct job *const job = cholesky->job;
     const struct device_matrix a = cholesky->a;
     for (int64_t j = cols.begin; j < cols.end && device_is_going(job->device);) {
-        const int64_t width = blocking_width(&job->choice, end - j, cols.end - j, j == 0);
+        const int64_t width =
+            blocking_width(&job->choice, end - j, cols.end - j, j == 0 ? 1.0 / 3 : 0);
         const int64_t next = j + width;
         const struct device_matrix below = device_block(a, next, j, end - next, width);
         if (width <= job->choice.panel) {

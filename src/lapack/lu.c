@@ -81,7 +81,7 @@ static void factor_columns(const struct lu *lu, struct range cols)
     const struct device_matrix a = lu->a;
     const struct lapack_choice *const choice = &lu->job->choice;
     for (int64_t j = cols.begin; j < smaller(cols.end, a.rows);) {
-        const int64_t width = blocking_width(choice, a.rows - j, cols.end - j, j == 0);
+        const int64_t width = blocking_width(choice, a.rows - j, cols.end - j, j == 0 ? 0.5 : 0);
         (width <= choice->panel ? factor_panel : factor_block)(lu, cols, j, width);
         const int64_t next = j + width;
         device_gemm(lu->job->device, -1, device_block(a, next, j, a.rows - next, width),
