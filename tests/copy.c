@@ -177,8 +177,13 @@ static bool child_is_right(void)
 
 static sigjmp_buf escape;
 
+/* The system may give the signal to one of the BLAS's threads. */
 static void jump(int number)
 {
+    if (gettid() != getpid()) {
+        tgkill(getpid(), getpid(), number);
+        return;
+    }
     siglongjmp(escape, number);
 }
 
@@ -188,7 +193,7 @@ static bool jumps_end_all_writing(void)
     char *const matrix = make_matrix(&large);
     char *const dense = allocate(in_pages(dense_bytes(&large)));
     fortran_copy *const function = (fortran_copy *)find_function(large.symbol);
-    signal(SIGALRM, jump);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = jump}, NULL);
     for (volatile unsigned round = 0; round < 30; round++) {
         mprotect(dense, dense_bytes(&large), PROT_READ | PROT_WRITE);
         if (!sigsetjmp(escape, 1)) {
