@@ -15,10 +15,11 @@ struct bit_screen {
 
 struct bit_screen bit_screen_make(struct screen screen, enum precision precision);
 
-/* Has the sign bit set for each real that is caught. `magnitudes` is a word, or a vector of words,
-   with the sign bits cleared. The last term leaves out zeros. */
+/* These have the sign bit set for each real that is caught. `magnitudes` is a word, or a vector of
+   words, with the sign bits cleared. The last term leaves out zeros. */
+#define BIT_SCREEN_CATCH_LARGE(screen, magnitudes) ((magnitudes) + (screen).above_most)
 #define BIT_SCREEN_CATCH(screen, magnitudes)                                                       \
-    (((magnitudes) + (screen).above_most) |                                                        \
+    (BIT_SCREEN_CATCH_LARGE(screen, magnitudes) |                                                  \
      (~((magnitudes) + (screen).reach_least) & ((magnitudes) + ~(screen).signs)))
 
 bool bit_screen_passes(const struct bit_screen *screen, const char *reals, int64_t bytes);

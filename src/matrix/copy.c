@@ -20,15 +20,20 @@ __attribute__((target("avx2,cldemote"))) static bool copy_lines(char *to, const 
                                                                 bool streaming)
 {
     const int64_t turning_point = larger(bytes - READ_AHEAD, 0);
+    /* Few calls have a lower bound, and testing it would more than double the arithmetic. */
+    const bool has_least = screen.reach_least != screen.signs;
     half_line caught = {0};
     for (int64_t at = 0; at < bytes; at += CACHE_LINE) {
         _mm_prefetch(at < turning_point ? from + at + READ_AHEAD : next + at - turning_point,
                      _MM_HINT_T1);
         const __m256i low = _mm256_loadu_si256((const __m256i *)(from + at));
         const __m256i high = _mm256_loadu_si256((const __m256i *)(from + at) + 1);
-        if (screen.signs)
+        if (has_least)
             caught |= BIT_SCREEN_CATCH(screen, (half_line)low & ~screen.signs) |
                       BIT_SCREEN_CATCH(screen, (half_line)high & ~screen.signs);
+        else
+            caught |= BIT_SCREEN_CATCH_LARGE(screen, (half_line)low & ~screen.signs) |
+                      BIT_SCREEN_CATCH_LARGE(screen, (half_line)high & ~screen.signs);
         if (streaming) {
             _mm256_stream_si256((__m256i *)(to + at), low);
             _mm256_stream_si256((__m256i *)(to + at) + 1, high);

@@ -39,6 +39,8 @@ UNIT_TEST(bounds_are_sharp_at_every_place)
         for (int64_t place = 0; place < reals_per_element(precision) * ROWS * COLS; place++) {
             for (int i = 0; i < COUNT_OF(good); i++)
                 assert_true(passes_with(bounds, precision, place, good[i]));
+            assert_false(
+                passes_with((struct screen){.most = bounds.most}, precision, place, bad[1]));
             for (int i = 0; i < COUNT_OF(bad); i++)
                 assert_false(passes_with(bounds, precision, place, bad[i]));
         }
