@@ -8,33 +8,19 @@
 /* Odd, so that filling a tile across its rows meets no bank twice. */
 #define DIRECT_PITCH (DIRECT_TILE | 1)
 
-/* A work-item's place in a tile, as row and k. Neighbours follow the source's memory, whichever way
-   it runs. */
-int2 place_in_tile(int row_stride)
+/* Neighbouring work-items follow the source's memory, whichever way it runs. */
+void fill_tile(SOURCE_PARAMETERS(source), int side, int first_row, int first_k, int end_k,
+               local real tile[DIRECT_GROUP][DIRECT_PITCH])
 {
     const int near = get_local_id(0) % DIRECT_GROUP;
     const int far = get_local_id(0) / DIRECT_GROUP;
-    return row_stride == 1 ? (int2)(near, far) : (int2)(far, near);
-}
-
-void read_tile(SOURCE_PARAMETERS(source), int side, int first_row, int first_k, int end_k,
-               real values[DIRECT_ITEMS])
-{
-    const int2 place = place_in_tile(source_row_stride) + (int2)(first_row, first_k);
+    const int row = source_row_stride == 1 ? near : far;
+    const int k = source_row_stride == 1 ? far : near;
     UNROLL
-    for (int i = 0; i < DIRECT_ITEMS; i++)
-        values[i] = place.y < end_k
-                        ? source_real(SOURCE(source), side, place.x + i * DIRECT_GROUP, place.y)
-                        : 0;
-}
-
-void fill_tile(int row_stride, const real values[DIRECT_ITEMS],
-               local real tile[DIRECT_GROUP][DIRECT_PITCH])
-{
-    const int2 place = place_in_tile(row_stride);
-    UNROLL
-    for (int i = 0; i < DIRECT_ITEMS; i++)
-        tile[place.y][place.x + i * DIRECT_GROUP] = values[i];
+    for (int i = 0; i < DIRECT_TILE; i += DIRECT_GROUP)
+        tile[k][row + i] = first_k + k < end_k
+                               ? source_real(SOURCE(source), side, first_row + row + i, first_k + k)
+                               : 0;
 }
 
 kernel GROUP_OF(DIRECT_GROUP_SIZE) void direct(SOURCE_PARAMETERS(left), SOURCE_PARAMETERS(right),
@@ -47,17 +33,10 @@ kernel GROUP_OF(DIRECT_GROUP_SIZE) void direct(SOURCE_PARAMETERS(left), SOURCE_P
     const int y = get_local_id(0) / DIRECT_GROUP;
 
     real sums[DIRECT_ITEMS][DIRECT_ITEMS] = {{0}};
-    real lefts[DIRECT_ITEMS];
-    real rights[DIRECT_ITEMS];
-    read_tile(SOURCE(left), LEFT, mine.row * DIRECT_TILE, mine.begin, mine.end, lefts);
-    read_tile(SOURCE(right), RIGHT, mine.col * DIRECT_TILE, mine.begin, mine.end, rights);
     for (int k = mine.begin; k < mine.end; k += DIRECT_GROUP) {
-        fill_tile(left_row_stride, lefts, left_tile);
-        fill_tile(right_row_stride, rights, right_tile);
+        fill_tile(SOURCE(left), LEFT, mine.row * DIRECT_TILE, k, mine.end, left_tile);
+        fill_tile(SOURCE(right), RIGHT, mine.col * DIRECT_TILE, k, mine.end, right_tile);
         barrier(CLK_LOCAL_MEM_FENCE);
-        /* The next step's tiles are on their way while these are multiplied. */
-        read_tile(SOURCE(left), LEFT, mine.row * DIRECT_TILE, k + DIRECT_GROUP, mine.end, lefts);
-        read_tile(SOURCE(right), RIGHT, mine.col * DIRECT_TILE, k + DIRECT_GROUP, mine.end, rights);
         UNROLL
         for (int step = 0; step < DIRECT_GROUP; step++) {
             UNROLL
