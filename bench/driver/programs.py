@@ -3,7 +3,6 @@
 import argparse
 import math
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from .output import Records, Row
 from .program_table import CONFIGURATIONS, LAPACK, LEVEL_3
 
 DIGEST_TOLERANCE = 1e-4
+TINY_SCALE = 0.01
 
 
 class Program(NamedTuple):
@@ -26,18 +26,18 @@ class Program(NamedTuple):
 PROGRAMS = {
     "product": Program(LEVEL_3, "numpy"),
     "correlation": Program(LEVEL_3, "numpy"),
-    "expm": Program(LEVEL_3, "scipy.linalg"),
-    "ridge": Program(LEVEL_3, "sklearn.linear_model"),
-    "nmf": Program(LEVEL_3, "sklearn.linear_model"),
+    "expm": Program(LEVEL_3, "scipy"),
+    "ridge": Program(LEVEL_3, "sklearn"),
+    "nmf": Program(LEVEL_3, "sklearn"),
     "transformer": Program(LEVEL_3, "torch"),
     "markov": Program(LEVEL_3, None),
     "solve": Program(LAPACK, "numpy"),
     "inv": Program(LAPACK, "numpy"),
-    "lstsq": Program(LAPACK, "scipy.linalg"),
+    "lstsq": Program(LAPACK, "scipy"),
     "eigh": Program(LAPACK, "numpy"),
     "svd": Program(LAPACK, "numpy"),
-    "pca": Program(LAPACK, "sklearn.linear_model"),
-    "kernel_ridge": Program(LAPACK, "sklearn.linear_model"),
+    "pca": Program(LAPACK, "sklearn"),
+    "kernel_ridge": Program(LAPACK, "sklearn"),
 }
 
 
@@ -62,13 +62,18 @@ class Runs:
         self._options = options
         self._filled_cache: Path | None = options.cache
         self._alone: list[object] = (
-            [options.python, "-B", BENCH_SOURCES / "programs" / f"{name}.py", options.scale]
+            [options.python, BENCH_SOURCES / "programs" / f"{name}.py"]
             if PROGRAMS[name].package
-            else [launch.built(options, f"bench/programs/{name}"), options.scale])
+            else [launch.built(options, f"bench/programs/{name}")])
+
+    def load_from_disk(self) -> None:
+        """Reads and compiles the program's modules, so that no timed run pays for that."""
+        launch.output_of([*self._alone, TINY_SCALE], {})
 
     def _time(self, launcher: Sequence[str], variables: Variables) -> Row:
         start = time.perf_counter()
-        lines = launch.output_of([*launcher, *self._alone], variables).splitlines()
+        command = [*launcher, *self._alone, self._options.scale]
+        lines = launch.output_of(command, variables).splitlines()
         row: Row = {"process_seconds": time.perf_counter() - start}
         if places := samples.shares(lines):
             row |= {"blas_share": places.get(samples.BLAS, 0), "places": samples.describe(places)}
@@ -103,24 +108,15 @@ class Runs:
         return row | {"linger_seconds": servers.wait_for_orphans()}
 
 
-def _installed(options: argparse.Namespace, names: list[str]) -> Iterator[str]:
-    """Importing a package also reads it from disk, which the first timed run would else pay for."""
-    can_import: dict[str | None, bool] = {None: True}
-    for name in names:
-        package = PROGRAMS[name].package
-        if package not in can_import:
-            can_import[package] = subprocess.run(
-                [options.python, "-c", f"import {package}"], env=launch.environment({}),
-                stderr=subprocess.DEVNULL, check=False).returncode == 0
-        if can_import[package]:
-            yield name
-        else:
-            print(f"{name} is left out: {options.python} cannot import {package}")
+def _is_installed(options: argparse.Namespace, package: str | None) -> bool:
+    question = "import importlib.util, sys; print(bool(importlib.util.find_spec(sys.argv[1])))"
+    return not package or "True" in launch.output_of([options.python, "-c", question, package], {})
 
 
 def _time_program(options: argparse.Namespace, name: str, records: Records) -> Iterator[str]:
     """Records and prints the program's runs, and yields what went wrong."""
     runs = Runs(options, name)
+    runs.load_from_disk()
     first_digest = None
     for configuration in CONFIGURATIONS:
         if configuration not in options.configurations:
@@ -143,13 +139,19 @@ def _time_program(options: argparse.Namespace, name: str, records: Records) -> I
 def run(options: argparse.Namespace) -> None:
     """Time whole programs in NumPy, SciPy, scikit-learn, PyTorch and C, with no warm-up."""
     os.environ.pop("SHUNTBLAS_SERVER", None)
+    # An installation with no compiled modules would otherwise compile them in every run.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(launch.scratch_folder())
     servers.adopt_orphans()
     names = list(dict.fromkeys(name for wanted in options.only for name, program in PROGRAMS.items()
                                if wanted in (name, program.kind)))
     records = Records(options.csv, program_table.FIELDS)
     failures: list[str] = []
     try:
-        for name in _installed(options, names):
+        for name in names:
+            if not _is_installed(options, package := PROGRAMS[name].package):
+                print(f"{name} is left out: {options.python} has no {package}")
+                continue
             for _ in range(options.rounds):
                 failures += _time_program(options, name, records)
     finally:
