@@ -62,13 +62,27 @@ element minus_product(element c, element a, element b)
 /* About 100 ms on a GPU. Groups can be late by as long as another kernel keeps them out. */
 #define MOST_TURNS 400000
 
-void device_fence(void)
+/* What a group wrote before it arrived is visible to any that has counted its arrival. */
+void arrive(global volatile uint *arrived)
 {
 #if PTX
-    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+    __asm__ volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(arrived) : "memory");
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);
+    atomic_inc(arrived);
 #endif
+}
+
+uint count_arrivals(global volatile uint *arrived)
+{
+    uint count;
+#if PTX
+    __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(arrived) : "memory");
+#else
+    count = *arrived;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+    return count;
 }
 
 /* `number` counts the meetings of this launch from 1; with 0 there is nobody to wait for. */
@@ -78,20 +92,18 @@ void meet(global volatile uint *arrived, uint earlier_arrivals, int number)
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (number > 0 && groups > 1 && get_local_id(0) == 0) {
         const uint all = earlier_arrivals + number * groups;
-        device_fence();
-        atomic_inc(arrived);
+        arrive(arrived);
         bool has_met = false;
         for (int turn = 0; turn < MOST_TURNS && !has_met; turn++)
-            has_met = *arrived >= all;
+            has_met = count_arrivals(arrived) >= all;
         if (!has_met)
             atomic_or(arrived, TIMED_OUT);
-        device_fence();
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-/* A kernel whose groups only trade a few values can post them in place of meeting, which takes half
-   the time. Each 32 bits travel in one ulong with a tag, so they need no fence. The tag must differ
+/* A kernel whose groups only trade a few values can post them in place of meeting, which takes less
+   time. Each 32 bits travel in one ulong with a tag, so they need no fence. The tag must differ
    from what the place held before, as the step's number does in places that start as zeros. Every
    group must wait for every other in each step, and POSTING_BARRIER must stand between a post and
    a wait for it in the same group. The host launches such a kernel with meeting_launch_posting.

@@ -2,10 +2,17 @@
 
 #include "base/arithmetic.h"
 
-/* From compute capability 7.0 on, NVIDIA's cards have the fences that meeting.cl uses. */
+enum { WARP = 32 };
+
+/* From compute capability 7.0 on, NVIDIA's cards have the instructions that meeting.cl uses. */
 static bool speaks_ptx(const struct traits *traits)
 {
     return traits->identity.compute_capability >= 70;
+}
+
+static bool has_warps(const struct traits *traits, int64_t group)
+{
+    return speaks_ptx(traits) && group >= WARP;
 }
 
 static struct lapack_choice usual_choice(const struct traits *traits)
@@ -27,6 +34,9 @@ struct lapack_choice lapack_choice_for(const struct traits *traits, struct lapac
         choice.group /= 2;
     choice.panel = clamp(choice.group / 2, 1, choice.panel);
     choice.meeting = choice.meeting == MEETING_AUTO ? usual.meeting : choice.meeting;
+    /* OpenCL's own fences do not reach from one compute unit's cache to another's. */
+    if (!traits->is_cpu && !has_warps(traits, choice.group))
+        choice.meeting = MEETING_NO;
     return choice;
 }
 
@@ -38,6 +48,6 @@ void lapack_define(const struct device *device, enum precision precision,
     macros[0] = (struct macro){"GROUP", choice.group};
     macros[1] = (struct macro){"PANEL", choice.panel};
     const struct traits *const traits = device_traits(device);
-    const bool has_warps = speaks_ptx(traits) && choice.group >= 32;
-    macros[2] = (struct macro){"PTX", has_warps ? traits->identity.compute_capability : 0};
+    macros[2] = (struct macro){
+        "PTX", has_warps(traits, choice.group) ? traits->identity.compute_capability : 0};
 }

@@ -9,7 +9,7 @@
 
 #define MARGIN 0.97
 
-/* `meeting` is left alone: a time cannot show that a device keeps the promise behind it. */
+/* `meeting` is left alone: it is on by default wherever it is safe and gains. */
 static const struct move block_moves[] = {{"block", NULL}, {0}};
 static const struct move kernel_moves[] = {{"group", NULL}, {"panel", NULL}, {0}};
 
