@@ -1,7 +1,8 @@
 #include "model/calibrate.h"
 
 #include "base/arithmetic.h"
-#include "base/clock.h"
+#include "base/pool.h"
+#include "base/thread.h"
 #include "cpu/execute.h"
 #include "device/blas.h"
 #include "lapack/choice.h"
@@ -13,9 +14,20 @@
 #include <string.h>
 
 enum { TINY_EDGE = 32, FIRST_EDGE = 256, LAST_EDGE = 2048 };
-enum { LATENCY_RUNS = 16, TRANSFER_RUNS = 8, KERNEL_RUNS = 2, COPIES = 8, STEPS = 32 };
+enum { LATENCY_RUNS = 16, TRANSFER_RUNS = 5, KERNEL_RUNS = 2, COPIES = 8, STEPS = 32 };
 
 #define TRANSFER_MATRIX_BYTES (8 * MIB)
+
+/* Copies are ten times slower while other threads hold the cores, as those of a CPU library do for
+   a tenth of a second after each call. So they are measured in rounds, until they come near what
+   the profile leads one to expect. They are never taken to be far below that. */
+enum { MOST_ROUNDS = 5 };
+#define PAUSE_BETWEEN_ROUNDS (60 * MILLISECOND)
+#define COPY_BYTES_PER_THREAD_SECOND 6e9
+#define UNDISTURBED_PART 0.75
+#define LEAST_PART_OF_EXPECTED 0.33
+
+#define LONGEST_MEETING_SECONDS 2e-6
 
 /* A product that takes this long is large enough to show the kernel's rate. */
 #define LONG_ENOUGH_SECONDS 2e-3
@@ -95,9 +107,11 @@ static bool measure_kernels(struct device *device, enum precision precision,
     device_fill(device, 1, 1, a);
     rates->step_seconds =
         time_kernel(device, false, corner(a, TINY_EDGE), corner(c, TINY_EDGE), STEPS);
-    /* Work-groups that can meet do so in about a fifth of the time of a launch. */
-    rates->meeting_seconds =
-        rates->step_seconds / (lapack_choice(device).meeting == MEETING_YES ? 5 : 1);
+    /* Work-groups that can meet do so in about a fifth of the time of a launch, however slowly the
+       host makes its launches. */
+    rates->meeting_seconds = lapack_choice(device).meeting == MEETING_YES
+                                 ? fmin(rates->step_seconds / 5, LONGEST_MEETING_SECONDS)
+                                 : rates->step_seconds;
     int64_t edge = smaller(FIRST_EDGE, last);
     double seconds = time_kernel(device, true, corner(a, edge), corner(c, edge), 1);
     while (edge < last && seconds < LONG_ENOUGH_SECONDS) {
@@ -112,21 +126,36 @@ static bool measure_kernels(struct device *device, enum precision precision,
     return device_end(device) == OUTCOME_DONE;
 }
 
-bool calibrate_device(struct device *device, enum precision precision, struct device_rates *rates)
+static bool measure_whole_calls(struct device *device, enum precision precision,
+                                struct device_rates *rates)
 {
     /* This shape has as much output as input, and next to no arithmetic. */
     const int64_t length = TRANSFER_MATRIX_BYTES / TINY_EDGE / element_bytes(precision);
     const struct shape bulky = {GEMM, precision, TINY_EDGE, length, TINY_EDGE};
     const struct shape tiny = cube_shape(GEMM, precision, TINY_EDGE);
+    const double expected = fmin(1e6 * (double)device_profile(device)->rates.upload_mb_per_s,
+                                 COPY_BYTES_PER_THREAD_SECOND * pool_size());
+    double whole = rates->latency = INFINITY;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        thread_nap(round ? PAUSE_BETWEEN_ROUNDS : 0);
+        rates->latency = fmin(rates->latency, time_product(device, NULL, &tiny, LATENCY_RUNS));
+        whole = fmin(whole, time_product(device, NULL, &bulky, TRANSFER_RUNS));
+        if (rates->latency == 0 || whole == 0)
+            return false;
+        const double measured = shape_bytes(&bulky) / fmax(whole - rates->latency, whole / 2);
+        rates->transfer_bytes_per_second = fmax(measured, LEAST_PART_OF_EXPECTED * expected);
+        if (expected > 0 && measured >= UNDISTURBED_PART * expected)
+            break;
+    }
+    return true;
+}
 
-    struct device_rates measured = {.latency = time_product(device, NULL, &tiny, LATENCY_RUNS)};
-    if (measured.latency == 0 || !measure_kernels(device, precision, &measured))
+bool calibrate_device(struct device *device, enum precision precision, struct device_rates *rates)
+{
+    struct device_rates measured = {0};
+    if (!measure_whole_calls(device, precision, &measured) ||
+        !measure_kernels(device, precision, &measured))
         return false;
-    const double whole = time_product(device, NULL, &bulky, TRANSFER_RUNS);
-    if (whole == 0)
-        return false;
-    measured.transfer_bytes_per_second =
-        shape_bytes(&bulky) / fmax(whole - measured.latency, whole / 2);
     *rates = measured;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "model/cost.h"
 
+#include "base/arithmetic.h"
 #include "lapack/routine.h"
 #include "matrix/batch.h"
 #include "stream/shares.h"
@@ -95,6 +96,9 @@ static struct work work_of_shape(struct shape shape, enum side cut, bool reads_o
         work.transfer_bytes += order * order / 2 * (double)element_bytes(shape.precision);
         work.steps = TRIANGULAR_STEPS;
     }
+    /* A triangular output comes back in rectangles, which reach across its diagonal. */
+    if (is_rank_update(shape.routine))
+        work.transfer_bytes += output_bytes(&shape) / 2;
     if (shape.routine == TRSM) {
         work.cpu_flops /= SOLVE_EFFICIENCY;
         work.steps += order / ROWS_PER_SOLVE_STEP;
@@ -141,10 +145,13 @@ bool work_of_lapack(const struct lapack_call *call, struct work *work)
 {
     struct lapack_work described = {0};
     const bool is_valid = call->routine->describe(call, &described);
+    const bool only_solves = described.k > 0 && described.meetings == 0;
     *work = (struct work){.shape = {routine_of_lapack(call->routine), call->precision, described.m,
                                     described.n, described.k},
                           .cpu_flops = described.cpu_flops,
                           .cpu_threads = INFINITY,
+                          .cpu_columns =
+                              (double)smaller(described.n, only_solves ? described.k : described.m),
                           .device_flops = described.device_flops,
                           .device_bytes = described.device_bytes,
                           .transfer_bytes = described.transfer_bytes,
@@ -167,7 +174,8 @@ double cost_on_cpu(const struct work *work, const struct cpu_rates *rates)
 {
     const double threads = busy_threads(work, rates);
     return work->cpu_flops / (rates->flops_per_second * threads / rates->threads) +
-           cpu_moving_seconds(work, threads) + (rates->threads > 1 ? THREAD_WAKING_SECONDS : 0);
+           cpu_moving_seconds(work, threads) + work->cpu_columns * rates->column_seconds +
+           (rates->threads > 1 ? THREAD_WAKING_SECONDS : 0);
 }
 
 double cost_on_device(const struct work *work, const struct device_rates *rates)

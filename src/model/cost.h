@@ -12,6 +12,7 @@ struct work {
     struct shape shape;
     double cpu_flops, cpu_bytes;
     double cpu_threads; /* the most that it can keep busy */
+    double cpu_columns; /* that a LAPACK routine goes through one after another */
     double device_flops, device_bytes, transfer_bytes, steps,
         meetings; /* as in struct lapack_work */
     /* For level 3: */
@@ -23,6 +24,7 @@ struct work {
 struct cpu_rates {
     int threads;
     double flops_per_second;
+    double column_seconds; /* that its threads lose in waiting for each other */
 };
 
 struct device_rates {

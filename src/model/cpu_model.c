@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What a tuned library gets from a thread in double precision while all threads work. */
 #define TUNED_FLOPS_PER_THREAD 55e9
@@ -25,6 +26,11 @@ enum { PROBE_EDGE = 64, PROBE_RUNS = 6, MEASURING_EDGE = 1536, MEASURING_RUNS = 
 #define LEAST_PART_OF_GUESS 0.5
 #define CLEARLY_FASTER 1.1
 
+/* The LAPACK routines describe their cost on the best CPU library. OpenBLAS loses this much more
+   for each column and further thread, which is most of its time below an order of 1000. */
+#define OPENBLAS_COLUMN_SECONDS 0.15e-6
+enum { MOST_WAITING_THREADS = 15 };
+
 struct cpu_record {
     double guessed, timed; /* operations per second; `timed` is 0 until a call has told */
     int64_t threads;
@@ -36,7 +42,7 @@ struct cpu_model {
     enum precision precision;
     int threads;
     bool is_learning, fills_cores;
-    double guessed;
+    double guessed, column_seconds;
     _Atomic double timed;
 };
 
@@ -82,6 +88,8 @@ struct cpu_model *cpu_model_for(_Atomic(struct cpu_model *) *models, struct cpu_
     const bool is_cached = cache_load("cpu", key, &record, sizeof record);
     if (!is_cached)
         record = guess(library, precision, threads);
+    const int64_t waiting_threads =
+        strstr(library->path, "openblas") ? smaller(record.threads - 1, MOST_WAITING_THREADS) : 0;
     *model = (struct cpu_model){.next = *models,
                                 .key = key,
                                 .precision = precision,
@@ -89,6 +97,7 @@ struct cpu_model *cpu_model_for(_Atomic(struct cpu_model *) *models, struct cpu_
                                 .is_learning = record.timed == 0,
                                 .fills_cores = record.threads >= cores,
                                 .guessed = record.guessed,
+                                .column_seconds = OPENBLAS_COLUMN_SECONDS * (double)waiting_threads,
                                 .timed = record.timed};
     if (!is_cached)
         store(model);
@@ -101,7 +110,8 @@ struct cpu_model *cpu_model_for(_Atomic(struct cpu_model *) *models, struct cpu_
 struct cpu_rates cpu_model_rates(const struct cpu_model *model)
 {
     const double timed = model->timed;
-    return (struct cpu_rates){model->threads, timed > 0 ? timed : model->guessed};
+    return (struct cpu_rates){model->threads, timed > 0 ? timed : model->guessed,
+                              model->column_seconds};
 }
 
 bool cpu_model_fills_cores(const struct cpu_model *model)

@@ -11,7 +11,8 @@
 /* Under `shuntblas run` the user has asked for the GPU, and it is usually ready. */
 #define LIMIT_UNDER_RUN 0.05
 
-/* What a topic's kernels take to load from the driver's cache and check, and to compile. */
+/* What a topic's kernels take to load from the driver's cache and check, and to compile. A LAPACK
+   routine also needs those of level 3. */
 #define LOADING_SECONDS 0.2
 #define COMPILING_SECONDS 3.0
 
@@ -52,7 +53,9 @@ enum start_up_action start_up_decide(struct start_up *start_up, const struct opp
     /* Nobody knows how long this warm-up takes. The first calls stay on the CPU even if it is over,
        as they will in later runs, so that this run is the one that times them. */
     const bool is_ready = call->is_warm && before + gain >= shortest_limit;
-    const bool repays = model->has_device && gain >= model->start_seconds + COMPILING_SECONDS;
+    const int builds = !model->is_built[0] + (topic_subject(call->topic) > 0);
+    const bool repays =
+        model->has_device && gain >= model->start_seconds + builds * COMPILING_SECONDS;
     if (is_ready || repays)
         return SWITCH_NOW;
     return call->is_crowded && before < LEAST_SECONDS_TO_CROWD ? WARM_UP_AT_EXIT

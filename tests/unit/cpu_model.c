@@ -51,7 +51,7 @@ static void teach(struct cpu_model *model, int64_t edge, int64_t depth, double f
     assert_true(
         call_of_shape(&(struct shape){GEMM, DOUBLE, edge, edge, depth}, NULL, NULL, NULL, &call));
     const struct work work = work_of_blas(&call);
-    cpu_model_learn(model, &work, cost_on_cpu(&work, &(struct cpu_rates){1, flops_per_second}));
+    cpu_model_learn(model, &work, cost_on_cpu(&work, &(struct cpu_rates){1, flops_per_second, 0}));
 }
 
 UNIT_TEST(a_slow_library_is_known_at_once)

@@ -4,7 +4,7 @@ unit_tests = tests/unit/back_off tests/unit/cpu_model tests/unit/plan tests/unit
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 EXTRA_DIST += tests/unit/unit.h tests/unit/h200-16-threads.txt tests/unit/h200-1-thread.txt \
-	tests/unit/h100-all-routines.txt
+	tests/unit/h100-all-routines.txt tests/unit/h200-all-routines.txt
 
 unit_libraries = libcore.la -lcmocka
 tests_unit_back_off_LDADD = $(unit_libraries)

@@ -102,27 +102,37 @@ static void require_good_choices(const struct recording *recording, double worst
 UNIT_TEST(gemm_against_sixteen_threads)
 {
     require_good_choices(
-        &(struct recording){"h200-16-threads.txt", 55e-6, 50e9, {{16, 880e9}, {16, 450e9}}}, 1.1,
-        0.93);
+        &(struct recording){"h200-16-threads.txt", 55e-6, 50e9, {{16, 880e9, 0}, {16, 450e9, 0}}},
+        1.1, 0.93);
 }
 
 UNIT_TEST(gemm_against_one_thread)
 {
     require_good_choices(
-        &(struct recording){"h200-1-thread.txt", 55e-6, 50e9, {{1, 130e9}, {1, 55e9}}}, 1.1, 0.98);
+        &(struct recording){"h200-1-thread.txt", 55e-6, 50e9, {{1, 130e9, 0}, {1, 55e9, 0}}}, 1.1,
+        0.98);
 }
 
 UNIT_TEST(all_routines_against_sixteen_faster_threads)
 {
     require_good_choices(
-        &(struct recording){"h100-all-routines.txt", 42e-6, 47e9, {{16, 1539e9}, {16, 981e9}}},
+        &(struct recording){
+            "h100-all-routines.txt", 42e-6, 47e9, {{16, 1539e9, 0}, {16, 981e9, 0}}},
         1.25, 0.85);
+}
+
+UNIT_TEST(all_routines_on_a_slower_host)
+{
+    require_good_choices(
+        &(struct recording){"h200-all-routines.txt", 60e-6, 52e9, {{16, 803e9, 0}, {16, 420e9, 0}}},
+        1.5, 0.85);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gemm_against_sixteen_threads), cmocka_unit_test(gemm_against_one_thread),
-        cmocka_unit_test(all_routines_against_sixteen_faster_threads)};
+        cmocka_unit_test(all_routines_against_sixteen_faster_threads),
+        cmocka_unit_test(all_routines_on_a_slower_host)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
