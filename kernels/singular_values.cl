@@ -23,7 +23,8 @@ real shift_at(bits place)
 }
 
 /* Eliminates towards row n of the Golub-Kahan matrix less `shift`, from its top or from its bottom.
-   Counts the positive pivots, and returns what the last one takes from that row's diagonal. */
+   Counts the pivots that are not negative, so that a shift equal to a singular value is kept, and
+   returns what the last one takes from that row's diagonal. */
 real eliminate(MATRIX(const real, band), int n, real shift, bool from_bottom, int *count)
 {
     real taken = 0;
@@ -32,8 +33,8 @@ real eliminate(MATRIX(const real, band), int n, real shift, bool from_bottom, in
     for (int i = 0; i < (from_bottom ? n - 1 : n); i++) {
         const real coupling = AT(band, from_bottom ? 2 * n - 2 - i : i, 0);
         const real pivot = -shift - taken;
-        *count += pivot > 0;
-        taken = coupling * coupling / (pivot == 0 ? -LEAST_NORMAL : pivot);
+        *count += pivot >= 0;
+        taken = coupling * coupling / (pivot == 0 ? LEAST_NORMAL : pivot);
     }
     return taken;
 }
@@ -60,7 +61,7 @@ kernel GROUP_OF(GROUP) void bisect_singular_values(MATRIX(const real, band), int
             const int top = item - place + 2 * probe;
             const real middle =
                 -shift_at(start + (probe + 1) * range) - taken[top] - taken[top + 1];
-            if (counts[top] + counts[top + 1] + (middle > 0 ? 1 : 0) > index)
+            if (counts[top] + counts[top + 1] + (middle >= 0 ? 1 : 0) > index)
                 low += range;
         }
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -144,6 +144,21 @@ static void try_shortest_solution(char precision)
     orthogonal_free(&call);
 }
 
+static void try_exact_values(char precision)
+{
+    orthogonal_call call = random_call("gesdd", "N", precision, COLUMNS, COLUMNS);
+    for (int64_t j = 0; j < COLUMNS; j++)
+        for (int64_t i = 0; i < COLUMNS; i++)
+            storage_set(&call.a, i, j, i == j ? (double)j : 0);
+    const call_counts before = count_calls();
+    orthogonal_run(&call);
+    bool is_exact = device_ran_since(before);
+    for (int64_t i = 0; i < COLUMNS; i++)
+        is_exact &= storage_get(&call.s, i, 0) == (double)(COLUMNS - 1 - i);
+    tap_result(is_exact, "%cgesdd finds a diagonal of integers exactly", precision);
+    orthogonal_free(&call);
+}
+
 /* LAPACK documents 5 n for the real gesvd, and less for the complex one. */
 static void try_least_work(char precision)
 {
@@ -177,6 +192,7 @@ int main(int argc, char **argv)
                 try_oddity(routines[i][0], routines[i][1], *precision, odd);
         try_graded(*precision);
         try_shortest_solution(*precision);
+        try_exact_values(*precision);
         try_least_work(*precision);
     }
     try_huge_query();
