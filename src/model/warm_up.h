@@ -8,7 +8,8 @@
 void model_warm_up(int topic);
 
 /* Lists at most `most` topics, the likeliest first, and returns how many. They are those that the
-   named command used before, or else those of the latest commands. */
+   named command used before, or else those of the latest commands. Only a named command can get
+   none. */
 int model_recent_topics(int *topics, int most);
 
 /* For `shuntblas run`, before it starts a server: names the command in the environment. The list of

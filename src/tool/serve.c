@@ -1,5 +1,6 @@
 /* shuntblas serve: the server's process, which drives the devices for its clients. */
 #include "base/arithmetic.h"
+#include "base/settings.h"
 #include "device/device_set.h"
 #include "device/exclusive.h"
 #include "device/spawn.h"
@@ -49,12 +50,16 @@ static _Noreturn void end(int status)
     _exit(status);
 }
 
+static void serve_topic(int topic)
+{
+    model_warm_up(topic);
+    topics_finish(topic);
+}
+
 static void serve_topics(bool may_wait)
 {
-    for (int topic; (topic = topics_take(may_wait)) >= 0;) {
-        model_warm_up(topic);
-        topics_finish(topic);
-    }
+    for (int topic; (topic = topics_take(may_wait)) >= 0;)
+        serve_topic(topic);
 }
 
 static void publish(void)
@@ -77,7 +82,16 @@ static void *warm_up(void *unused)
         server.expects_recent_topics ? model_recent_topics(recent, WARM_UP_TOPICS) : 0;
     for (int i = 0; i < count; i++)
         topics_expect(recent[i]);
+    /* With nothing to warm up, starting the driver would only take a core from the program. */
+    int first = -1;
+    if (server.expects_recent_topics && !server.path && count == 0 &&
+        settings_get()->mode == SHUNTBLAS_MODE_AUTO) {
+        first = topics_take(true);
+        server.start = clock_now();
+    }
     device_set_open_in_server(server.own_socket, server.start);
+    if (first >= 0)
+        serve_topic(first);
     serve_topics(false);
     if (server.path)
         publish();
