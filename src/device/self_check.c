@@ -164,7 +164,8 @@ static struct shape shape_of(const struct program *program, const struct trial *
     if (trial->solves)
         return (struct shape){TRSM, program->precision, order, code->solve_cols + 1, order};
     if (trial->is_split)
-        return (struct shape){GEMM, program->precision, 11, 13, 2 * LEAST_SLICE_DEPTH / parts + 3};
+        return (struct shape){GEMM, program->precision, 11, 13,
+                              INT64_C(2) * LEAST_SLICE_DEPTH / parts + 3};
     return (struct shape){GEMM, program->precision,
                           (trial->is_direct ? direct_tile : kernel_tile(code, LEFT)) / parts + 3,
                           (trial->is_direct ? direct_tile : kernel_tile(code, RIGHT)) + 5,
