@@ -31,7 +31,7 @@ __attribute__((target("avx2,cldemote"))) static bool copy_lines(char *to, const 
         if (has_least)
             caught |= BIT_SCREEN_CATCH(screen, (half_line)low & ~screen.signs) |
                       BIT_SCREEN_CATCH(screen, (half_line)high & ~screen.signs);
-        else
+        else if (screen.signs)
             caught |= BIT_SCREEN_CATCH_LARGE(screen, (half_line)low & ~screen.signs) |
                       BIT_SCREEN_CATCH_LARGE(screen, (half_line)high & ~screen.signs);
         if (streaming) {
