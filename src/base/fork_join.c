@@ -15,6 +15,10 @@
 #define SPIN (500 * MICROSECOND)
 enum { TURNS_PER_LOOK_AT_CLOCK = 256, CACHE_LINE = 64, PART_BITS = 8 };
 
+/* When the caller has had to do this many parts of others, the threads are short of cores. For the
+   next jobs, those that do run also take parts that nobody has begun. */
+enum { MANY_PARTS_LEFT = 3, JOBS_WITH_STEALING = 64, STEALING_FLAG = 1 << (PART_BITS - 1) };
+
 /* glibc's longjmp runs the handlers of this older form of pthread_cleanup_push, which cost no
    system call. pthread.h has the type, but no longer the prototypes. */
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);
@@ -28,19 +32,20 @@ struct worker {
 
 static struct {
     /* One cache line tells a thread all about a job. */
-    _Alignas(2 * CACHE_LINE) _Atomic uint64_t announcement; /* its number, and its parts */
+    _Alignas(2 * CACHE_LINE) _Atomic uint64_t announcement; /* its number, a flag and its parts */
     part_function *run;
     uint64_t job[MOST_JOB_BYTES / sizeof(uint64_t)];
 
     _Alignas(2 * CACHE_LINE) _Atomic(const void *) holder; /* the cleanup record of the caller */
     int started;                                           /* counting the caller's part 0 */
     bool cannot_start_more;
+    int jobs_with_stealing;
     struct worker workers[MOST_PARTS];
 } shared = {.started = 1};
 
 static int parts_of(uint64_t announcement)
 {
-    return (int)(announcement % (1 << PART_BITS));
+    return (int)(announcement % STEALING_FLAG);
 }
 
 static uint64_t begun(uint64_t announcement)
@@ -88,10 +93,15 @@ static void *work(void *argument)
     const int part = (int)(worker - shared.workers);
     for (uint64_t announcement = 0;;) {
         announcement = await_job(worker, part, announcement);
-        if (!claim(worker, announcement, begun(announcement)))
-            continue;
-        shared.run(shared.job, part, parts_of(announcement));
-        atomic_store_explicit(&worker->progress, begun(announcement) + 1, memory_order_release);
+        const int parts = parts_of(announcement);
+        for (int i = 0; i < (announcement & STEALING_FLAG ? parts - 1 : 1); i++) {
+            const int next = 1 + (part - 1 + i) % (parts - 1);
+            if (!claim(&shared.workers[next], announcement, begun(announcement)))
+                continue;
+            shared.run(shared.job, next, parts);
+            atomic_store_explicit(&shared.workers[next].progress, begun(announcement) + 1,
+                                  memory_order_release);
+        }
     }
     return NULL;
 }
@@ -145,8 +155,9 @@ static void share(part_function *run, const void *job, size_t job_bytes, int wan
     if (shared.started < wanted && !shared.cannot_start_more)
         start_workers(wanted);
     const int parts = (int)smaller(wanted, shared.started);
-    const uint64_t announcement =
-        ((shared.announcement >> PART_BITS) + 1) << PART_BITS | (uint64_t)parts;
+    const uint64_t announcement = ((shared.announcement >> PART_BITS) + 1) << PART_BITS |
+                                  (uint64_t)parts |
+                                  (shared.jobs_with_stealing > 0 ? STEALING_FLAG : 0);
     shared.run = run;
     memcpy(shared.job, job, job_bytes);
     atomic_store_explicit(&shared.announcement, announcement, memory_order_release);
@@ -157,9 +168,15 @@ static void share(part_function *run, const void *job, size_t job_bytes, int wan
     run(job, 0, parts);
     for (int part = 1; part < parts; part++)
         __builtin_prefetch(&shared.workers[part].progress);
+    int parts_left = 0;
     for (int part = parts - 1; part > 0; part--)
-        if (claim(&shared.workers[part], announcement, begun(announcement) + 1))
+        if (claim(&shared.workers[part], announcement, begun(announcement) + 1)) {
             run(job, part, parts);
+            parts_left++;
+        }
+    shared.jobs_with_stealing = parts_left >= MANY_PARTS_LEFT
+                                    ? JOBS_WITH_STEALING
+                                    : (int)larger(shared.jobs_with_stealing - 1, 0);
 }
 
 void fork_join_run(part_function *run, const void *job, size_t job_bytes, int parts)
