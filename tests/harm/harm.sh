@@ -14,10 +14,12 @@ export OPENBLAS_NUM_THREADS=1
 attempt() {
     local description=$1 status=0
     shift
+    : >"$out" 2>"$err"
     ("$@") >"$scratch/attempt.log" 2>&1 || status=$?
     if ((status == 77)); then
         skip "$description" "$(tail -n 1 "$scratch/attempt.log")"
     else
+        cat "$out" "$err" >>"$scratch/attempt.log"
         check "$description" replay "$status"
     fi
 }
