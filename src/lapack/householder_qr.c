@@ -43,9 +43,10 @@ static void factor(struct job *job, const struct panel_room *room, struct device
 {
     for (int64_t j = 0; j < tau.rows && device_is_going(job->device);) {
         const bool is_first = is_leading && j == 0;
+        const double first_share = is_first ? 1.0 / 3 : 0;
         const int64_t rows = a.rows - j;
         const int64_t width =
-            smaller(blocking_width(&job->choice, rows, a.cols - j, is_first), tau.rows - j);
+            smaller(blocking_width(&job->choice, rows, a.cols - j, first_share), tau.rows - j);
         const struct reflectors q = {device_block(a, j, j, rows, width),
                                      device_rows(tau, j, width)};
         const struct device_matrix rest = device_block(a, j, j + width, rows, a.cols - j - width);
