@@ -16,19 +16,20 @@
 #define MOST_SHARES 8 /* work-items that add up the posts for one column of L or R */
 
 /* A GPU waits for memory about as long for many loads as for one. So a step starts its short loads
-   first, in batches of these sizes, and uses them after the long product. Loops do any rest. */
+   first, in batches of these sizes, and uses them after the long product. Loops do any rest. The
+   speed on NVIDIA's cards varies severalfold with the sizes, so measure any change. */
 #if PTX && !(COMPLEX && DOUBLE_PRECISION)
 #define LONG_BATCH 16
 #define POST_BATCH 17
 #define UPDATE_BATCH 6
 #define STRIP_BATCH 20
 #elif PTX
-#define LONG_BATCH 8
+#define LONG_BATCH 16
 #define POST_BATCH 9
 #define UPDATE_BATCH 3
-#define STRIP_BATCH 8
+#define STRIP_BATCH 4
 #else
-#define LONG_BATCH 8
+#define LONG_BATCH 4
 #define POST_BATCH 1
 #define UPDATE_BATCH 1
 #define STRIP_BATCH 1
@@ -67,6 +68,16 @@ element long_product(global const element *line, int stride, global const elemen
                      int begin, int end, int lanes, bool is_column)
 {
     element sum = from_real(0);
+    /* Whole batches need no bounds, which lets the compiler keep more loads in flight. */
+    for (; begin + (LONG_BATCH - 1) * lanes < end; begin += LONG_BATCH * lanes) {
+        element left[LONG_BATCH], right[LONG_BATCH];
+        EACH_OF (left, k) {
+            left[k] = line[(begin + k * lanes) * stride];
+            right[k] = source[begin + k * lanes];
+        }
+        EACH_OF (left, k)
+            sum += times(conjugate_if(is_column, left[k]), right[k]);
+    }
     for (int i = begin; i < end; i += LONG_BATCH * lanes) {
         element left[LONG_BATCH], right[LONG_BATCH];
         FETCH(left, line, stride, i, end, lanes)
