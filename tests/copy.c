@@ -208,6 +208,13 @@ static bool jumps_end_all_writing(void)
     return round_trip(&large);
 }
 
+static bool threads_end_when_idle(int threads_before)
+{
+    for (int turn = 0; turn < 600 && thread_count() > threads_before; turn++)
+        usleep(100000);
+    return thread_count() <= threads_before;
+}
+
 int main(int count, char **words)
 {
     const bool expects_threads = count > 1 && strcmp(words[1], "threads") == 0;
@@ -224,6 +231,10 @@ int main(int count, char **words)
     tap_result(odd_calls_are_right(), "overlapping vectors and other steps");
     tap_result((thread_count() > threads) == expects_threads, "threads are %s",
                expects_threads ? "used" : "not started");
+    if (expects_threads) {
+        tap_result(threads_end_when_idle(threads), "idle threads end");
+        tap_result(round_trip(&large) && thread_count() > threads, "and are started again");
+    }
     tap_result(two_callers_are_right(), "two threads at once");
     tap_result(child_is_right(), "a forked child");
     tap_result(jumps_end_all_writing(), "a jump out of a call ends all writing");

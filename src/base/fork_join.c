@@ -28,6 +28,7 @@ struct worker {
     /* Twice the number of the last job whose part was begun here, plus 1 once that has ended. */
     _Alignas(2 * CACHE_LINE) _Atomic uint64_t progress;
     _Alignas(2 * CACHE_LINE) struct event_count wake_ups;
+    atomic_bool has_thread;
 };
 
 static struct {
@@ -37,11 +38,10 @@ static struct {
     uint64_t job[MOST_JOB_BYTES / sizeof(uint64_t)];
 
     _Alignas(2 * CACHE_LINE) _Atomic(const void *) holder; /* the cleanup record of the caller */
-    int started;                                           /* counting the caller's part 0 */
     bool cannot_start_more;
     int jobs_with_stealing;
     struct worker workers[MOST_PARTS];
-} shared = {.started = 1};
+} shared;
 
 static int parts_of(uint64_t announcement)
 {
@@ -67,6 +67,7 @@ static void pause_briefly(void)
 #endif
 }
 
+/* Returns the next announcement with a part for this thread, or 0 if none has come for long. */
 static uint64_t await_job(struct worker *worker, int part, uint64_t last)
 {
     nanoseconds deadline = 0;
@@ -81,7 +82,9 @@ static uint64_t await_job(struct worker *worker, int part, uint64_t last)
             deadline = clock_now() + SPIN;
         } else if (clock_now() > deadline) {
             /* A job that comes just now is missed, and its caller then does our part. */
-            event_count_wait(&worker->wake_ups, event_count_read(&worker->wake_ups), 0, FOREVER);
+            if (!event_count_wait(&worker->wake_ups, event_count_read(&worker->wake_ups), 0,
+                                  THREAD_LONGEST_IDLE))
+                return 0;
             deadline = 0;
         }
     }
@@ -91,8 +94,7 @@ static void *work(void *argument)
 {
     struct worker *const worker = argument;
     const int part = (int)(worker - shared.workers);
-    for (uint64_t announcement = 0;;) {
-        announcement = await_job(worker, part, announcement);
+    for (uint64_t announcement = 0; (announcement = await_job(worker, part, announcement));) {
         const int parts = parts_of(announcement);
         for (int i = 0; i < (announcement & STEALING_FLAG ? parts - 1 : 1); i++) {
             const int next = 1 + (part - 1 + i) % (parts - 1);
@@ -103,24 +105,24 @@ static void *work(void *argument)
                                   memory_order_release);
         }
     }
+    worker->has_thread = false;
     return NULL;
 }
 
 static void forget_workers(void)
 {
     memset(&shared, 0, sizeof shared);
-    shared.started = 1;
 }
 
-static void start_workers(int parts)
+/* The caller does the part of a thread that could not be started. */
+static void start_thread(struct worker *worker)
 {
     static bool watches_forks;
     const struct thread_state state = thread_state_save();
     watches_forks = watches_forks || pthread_atfork(NULL, NULL, forget_workers) == 0;
-    while (watches_forks && shared.started < parts &&
-           thread_start(work, &shared.workers[shared.started], "shuntblas-part", NULL) == 0)
-        shared.started++;
-    shared.cannot_start_more = shared.started < parts;
+    worker->has_thread = true;
+    shared.cannot_start_more =
+        !watches_forks || thread_start(work, worker, "shuntblas-part", NULL) != 0;
     thread_state_restore(&state);
 }
 
@@ -150,11 +152,8 @@ static void finish(void *holder)
     atomic_store_explicit(&shared.holder, NULL, memory_order_release);
 }
 
-static void share(part_function *run, const void *job, size_t job_bytes, int wanted)
+static void share(part_function *run, const void *job, size_t job_bytes, int parts)
 {
-    if (shared.started < wanted && !shared.cannot_start_more)
-        start_workers(wanted);
-    const int parts = (int)smaller(wanted, shared.started);
     const uint64_t announcement = ((shared.announcement >> PART_BITS) + 1) << PART_BITS |
                                   (uint64_t)parts |
                                   (shared.jobs_with_stealing > 0 ? STEALING_FLAG : 0);
@@ -164,6 +163,8 @@ static void share(part_function *run, const void *job, size_t job_bytes, int wan
     for (int part = 1; part < parts; part++)
         if (shared.workers[part].wake_ups.sleepers > 0)
             event_count_notify(&shared.workers[part].wake_ups, 1);
+        else if (!shared.workers[part].has_thread && !shared.cannot_start_more)
+            start_thread(&shared.workers[part]);
 
     run(job, 0, parts);
     for (int part = 1; part < parts; part++)

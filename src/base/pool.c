@@ -15,7 +15,6 @@ enum {
 
 /* Long enough to bridge the gaps within a call, and between calls made back to back. */
 #define SPIN (400 * MICROSECOND)
-#define LONGEST_IDLE (3 * SECOND)
 
 struct task {
     _Atomic(struct batch *) batch;
@@ -79,7 +78,7 @@ static void *work(void *unused)
     start_worker();
     for (;;) {
         const unsigned seen = event_count_read(&pool.work);
-        if (!pool_help() && !event_count_wait(&pool.work, seen, SPIN, LONGEST_IDLE))
+        if (!pool_help() && !event_count_wait(&pool.work, seen, SPIN, THREAD_LONGEST_IDLE))
             break;
     }
     pool.workers--;

@@ -13,6 +13,10 @@
    an error number. */
 int thread_start(void *(*body)(void *), void *argument, const char *name, pthread_t *joinable);
 
+/* A thread ends when it has had no work for this long. Otherwise a program that leaves by
+   pthread_exit would never end. */
+#define THREAD_LONGEST_IDLE (3 * SECOND)
+
 /* One turn of a busy wait, which gives way to any thread that wants the core. If another thread has
    lately taken the core for long, this does nothing and returns false, because a thread that sleeps
    gets the core back much sooner. */
