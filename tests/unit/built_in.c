@@ -17,7 +17,7 @@ UNIT_TEST(only_cards_with_fast_fp64_get_tensor_kernels)
                  {{"", "NVIDIA", "NVIDIA RTX A1000", 18, 86}, "nvidia.ini"},
                  {{"", "NVIDIA", "NVIDIA B200", 148, 100}, "nvidia-blackwell.ini"},
                  {{"", "NVIDIA", "NVIDIA GeForce RTX 5080", 84, 120}, "nvidia.ini"}};
-    clearenv();
+    clear_environment();
     for (int i = 0; i < COUNT_OF(cards); i++) {
         const struct traits traits = {.identity = cards[i].identity,
                                       .arithmetic = {{true, true}, {true, true}},

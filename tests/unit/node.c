@@ -58,7 +58,7 @@ UNIT_TEST(version_1_counts_also_in_a_container)
 
 UNIT_TEST(a_blas_variable_overrides_that_of_openmp)
 {
-    clearenv();
+    clear_environment();
     assert_int_equal(node_thread_limit(), INT_MAX);
     setenv("OMP_NUM_THREADS", "3,2", true);
     setenv("OPENBLAS_NUM_THREADS", "0", true);
@@ -71,7 +71,7 @@ UNIT_TEST(a_blas_variable_overrides_that_of_openmp)
 
 UNIT_TEST(slurm_tells_how_many_gpus_the_ranks_have)
 {
-    clearenv();
+    clear_environment();
     setenv("SLURM_LOCALID", "1", true);
     setenv("SLURM_STEP_TASKS_PER_NODE", "4(x2)", true);
     assert_int_equal(node_local_rank().gpus, 0);
@@ -83,7 +83,7 @@ UNIT_TEST(slurm_tells_how_many_gpus_the_ranks_have)
 
 UNIT_TEST(only_the_binding_of_openmp_is_undone)
 {
-    clearenv();
+    clear_environment();
     cpu_set_t given, one, found;
     node_cpu_set(&given);
     CPU_ZERO(&one);
