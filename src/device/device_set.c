@@ -37,6 +37,11 @@ void device_set_warm_up(int topic)
     ask_for_warm_up(topic);
 }
 
+void device_set_warm_up_after_exit(int topic)
+{
+    connection_tell(&(struct server_request){REQUEST_WARM_UP_LATER, .topic = topic});
+}
+
 bool device_set_is_warm(int topic)
 {
     return connection_status()->is_warm[topic];

@@ -31,6 +31,10 @@ enum server_origin device_set_origin(void);
    interprets: see server/server.h. Topics are served in the order of asking, and each only once. */
 void device_set_warm_up(int topic);
 
+/* The same, but the server begins only once this process has ended, so that the two do not compete
+   while the server times its own start. */
+void device_set_warm_up_after_exit(int topic);
+
 /* Whether the server has finished that warm-up, or never will. Costs no system call. */
 bool device_set_is_warm(int topic);
 

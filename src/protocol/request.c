@@ -35,6 +35,7 @@ bool request_is_valid(const struct server_request *request)
                channel->ring_bytes > 0 && channel->ring_bytes <= LARGEST_RINGS &&
                channel->budget > 0;
     case REQUEST_WARM_UP:
+    case REQUEST_WARM_UP_LATER:
         return request->topic >= 0 && request->topic < WARM_UP_TOPICS;
     default:
         return false;

@@ -12,7 +12,8 @@ enum request_kind {
     REQUEST_JOIN,      /* comes with the descriptor of a struct server_status; has no reply */
     REQUEST_INVENTORY, /* the reply is a struct inventory */
     REQUEST_CHANNEL,   /* the reply is a struct fault, and without a fault a channel's descriptor */
-    REQUEST_WARM_UP    /* has no reply */
+    REQUEST_WARM_UP,   /* has no reply */
+    REQUEST_WARM_UP_LATER /* the same, but it begins only when this client has gone */
 };
 
 /* A new channel takes the place of the client's last one for the device. */

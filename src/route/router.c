@@ -39,7 +39,7 @@ void router_warm_up_for_next_run(struct router *router)
         const bool is_put_off = router->known[GPUS_ONLY].topics[topic] == TOPIC_PUT_OFF;
         pthread_mutex_unlock(&router->lock);
         if (is_put_off)
-            device_set_warm_up(topic);
+            device_set_warm_up_after_exit(topic);
     }
 }
 

@@ -13,7 +13,7 @@
 
 /* What a topic's kernels take to load from the driver's cache and check, and to compile. A LAPACK
    routine also needs those of level 3. */
-#define LOADING_SECONDS 0.2
+#define LOADING_SECONDS 0.05
 #define COMPILING_SECONDS 3.0
 
 /* A CPU library that uses every core is a third slower while the server takes one, because its

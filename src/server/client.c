@@ -16,6 +16,7 @@ struct client {
     enum client_kind kind;
     struct topic_listener listener;
     struct executor *executors[MOST_LISTED_DEVICES];
+    bool wants_later[WARM_UP_TOPICS];
 };
 
 static void answer_join(struct server_status *status, enum join_state state)
@@ -63,6 +64,8 @@ static bool answer_request(struct client *client)
         return false;
     if (request.kind == REQUEST_WARM_UP) {
         topics_request((int)request.topic);
+    } else if (request.kind == REQUEST_WARM_UP_LATER) {
+        client->wants_later[request.topic] = true;
     } else if (request.kind == REQUEST_CHANNEL) {
         open_channel(client, &request.channel);
     } else {
@@ -85,6 +88,9 @@ void client_serve(int socket, enum client_kind kind)
         continue;
     shutdown(socket, SHUT_RDWR);
     topics_stop_listening(&client.listener);
+    for (int topic = 0; topic < WARM_UP_TOPICS; topic++)
+        if (client.wants_later[topic])
+            topics_request(topic);
     for (int i = 0; i < MOST_LISTED_DEVICES; i++) {
         if (client.executors[i] && kind == CLIENT_OF_MANY)
             executor_prepare_successor(client.executors[i]);

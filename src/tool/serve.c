@@ -84,8 +84,7 @@ static void *warm_up(void *unused)
         topics_expect(recent[i]);
     /* With nothing to warm up, starting the driver would only take a core from the program. */
     int first = -1;
-    if (server.expects_recent_topics && !server.path && count == 0 &&
-        settings_get()->mode == SHUNTBLAS_MODE_AUTO) {
+    if (!server.path && count == 0 && settings_get()->mode == SHUNTBLAS_MODE_AUTO) {
         first = topics_take(true);
         server.start = clock_now();
     }

@@ -55,7 +55,7 @@ UNIT_TEST(a_private_server_starts_early_and_is_used_after_a_warm_start)
 {
     const struct timeline run = simulate(SERVER_PRIVATE, &filled, 99, 0.035, 0);
     assert_int_equal(run.first_asking, 1);
-    assert_int_equal(run.first_on_device, 21);
+    assert_int_equal(run.first_on_device, 16);
     assert_int_equal(simulate(SERVER_PRIVATE, &filled, 9, 1e-3, 0).first_asking, 0);
 }
 
@@ -102,7 +102,7 @@ UNIT_TEST(a_second_topic_does_not_pay_for_the_start_again)
 UNIT_TEST(on_busy_cores_one_call_starts_no_server)
 {
     struct start_up start_up = {0};
-    const struct opportunity call = {0, 0.3, 0.03, SERVER_PRIVATE, &filled, false, true};
+    const struct opportunity call = {0, 0.2, 0.02, SERVER_PRIVATE, &filled, false, true};
     assert_int_equal(start_up_decide(&start_up, &call), STAY_ON_CPU);
     assert_int_equal(start_up_decide(&start_up, &call), WARM_UP_IN_BACKGROUND);
     assert_int_equal(start_up_decide(&start_up, &call), SWITCH_NOW);
