@@ -128,9 +128,13 @@ static void start_thread(struct worker *worker)
 
 int fork_join_width(void)
 {
+    /* Counting the cores allocates and reads files, which a handler's longjmp must not interrupt.
+     */
+    const struct thread_state state = thread_state_save();
     const int64_t threads = settings_get()->threads;
-    return (int)smaller(smaller(node_cores(), node_thread_limit()),
-                        threads ? smaller(threads, MOST_PARTS) : MOST_PARTS);
+    const int64_t allowed = smaller(node_cores(), node_thread_limit());
+    thread_state_restore(&state);
+    return (int)smaller(allowed, threads ? smaller(threads, MOST_PARTS) : MOST_PARTS);
 }
 
 /* Withdraws the parts that have not begun, waits for the rest, and frees the threads. */
