@@ -17,7 +17,7 @@ BENCH_SOURCES = Path(__file__).resolve().parent.parent
 CUDA_LIBRARIES = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
 NVBLAS_TILES = (4096, 2048, 8192)  # the likeliest winner first
 LONGEST_REQUEST_SECONDS = 300
-WARM_UP_SECONDS = 15  # the longest wait for auto mode to move to the device
+WARM_UP_SECONDS = 25  # the longest wait for auto mode to move to the device
 
 Variables = dict[str, Any]
 Reply = dict[str, float]

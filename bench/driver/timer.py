@@ -42,8 +42,8 @@ class Timer(Worker):
 
     def warm_up(self, chosen: list[Case]) -> None:
         """Makes large calls in each precision until shuntblas runs them on a device."""
-        deadline = time.monotonic() + WARM_UP_SECONDS
         for precision in dict.fromkeys(case.routine[0] for case in chosen):
+            deadline = time.monotonic() + WARM_UP_SECONDS
             probe = _probe(precision, chosen[0].interface)
             while not (result := self.time(probe))["device_calls"]:
                 if time.monotonic() > deadline:
