@@ -31,4 +31,4 @@ dist_doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = docs/accuracy.md docs/architecture.md docs/benchmarks.md docs/clients.md \
     docs/chart.svg docs/command.md docs/lapack.md docs/licences.md docs/results.md docs/routing.md docs/safety.md docs/settings.md \
-    docs/install.md docs/troubleshooting.md docs/tuning.md
+    docs/install.md docs/programs.svg docs/troubleshooting.md docs/tuning.md
