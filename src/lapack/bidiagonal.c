@@ -126,9 +126,14 @@ static struct device_matrix value_errors(struct job *job, struct device_matrix a
     return spectrum;
 }
 
-static enum outcome check(struct device *device, enum precision precision)
+static enum outcome check_once(struct device *device, enum precision precision)
 {
     return known_spectrum_check(device, precision, value_errors);
+}
+
+static enum outcome check(struct device *device, enum precision precision)
+{
+    return meeting_check(device, precision, check_once);
 }
 
 bool bidiagonal_prepare(struct device *device, enum precision precision)

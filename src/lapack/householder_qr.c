@@ -96,9 +96,14 @@ static struct device_matrix qr_residual(struct job *job, struct device_matrix a,
     return product;
 }
 
-static enum outcome check(struct device *device, enum precision precision)
+static enum outcome check_once(struct device *device, enum precision precision)
 {
     return known_spectrum_check(device, precision, qr_residual);
+}
+
+static enum outcome check(struct device *device, enum precision precision)
+{
+    return meeting_check(device, precision, check_once);
 }
 
 bool qr_prepare(struct device *device, enum precision precision)

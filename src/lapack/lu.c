@@ -127,7 +127,7 @@ static void factor_for_check(struct job *job, struct device_matrix a)
     lu_interchange(job, a, lu.pivots, 0, false);
 }
 
-static enum outcome check(struct device *device, enum precision precision)
+static enum outcome check_once(struct device *device, enum precision precision)
 {
     const struct lapack_choice choice = lapack_choice(device);
     const struct known_factors known = {.precision = precision,
@@ -136,9 +136,12 @@ static enum outcome check(struct device *device, enum precision precision)
                                         .rank = choice.panel,
                                         .finished_cols = choice.panel + 3,
                                         .factor = factor_for_check};
-    /* A meeting that times out declines the first try, and the second then has none. */
-    const enum outcome outcome = known_factors_check(device, &known);
-    return outcome == OUTCOME_DECLINED ? known_factors_check(device, &known) : outcome;
+    return known_factors_check(device, &known);
+}
+
+static enum outcome check(struct device *device, enum precision precision)
+{
+    return meeting_check(device, precision, check_once);
 }
 
 bool lu_prepare(struct device *device, enum precision precision)

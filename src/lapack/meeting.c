@@ -21,10 +21,22 @@ void meeting_forbid(const struct device *device)
              device_index(device));
 }
 
+static bool is_forbidden(const struct device *device)
+{
+    return atomic_load(&forbidden) & bit_of(device);
+}
+
+enum outcome meeting_check(struct device *device, enum precision precision, check_function *check)
+{
+    const bool was_forbidden = is_forbidden(device);
+    const enum outcome outcome = check(device, precision);
+    const bool has_timed_out = !was_forbidden && is_forbidden(device);
+    return outcome == OUTCOME_DECLINED && has_timed_out ? check(device, precision) : outcome;
+}
+
 int64_t meeting_most_groups(const struct job *job)
 {
-    const bool may_meet =
-        job->choice.meeting == MEETING_YES && !(atomic_load(&forbidden) & bit_of(job->device));
+    const bool may_meet = job->choice.meeting == MEETING_YES && !is_forbidden(job->device);
     return may_meet ? device_traits(job->device)->identity.compute_units : 1;
 }
 

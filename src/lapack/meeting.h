@@ -26,4 +26,10 @@ struct kernel_argument meeting_status(struct job *job);
 /* After a timeout: this process launches each step on its own from now on. */
 void meeting_forbid(const struct device *device);
 
+typedef enum outcome check_function(struct device *device, enum precision precision);
+
+/* Runs a module's self-check. A timeout says nothing about the kernels, so after one the check runs
+   again, and then has no meetings. */
+enum outcome meeting_check(struct device *device, enum precision precision, check_function *check);
+
 #endif

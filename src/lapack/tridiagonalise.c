@@ -59,7 +59,7 @@ static void define(const struct device *device, enum precision precision,
 
 /* The matrix min(i, j) + 1 is the inverse of a second difference, whose eigenvalues are known.
    Turning the phase of each row and column does not change them. */
-static enum outcome check(struct device *device, enum precision precision)
+static enum outcome check_once(struct device *device, enum precision precision)
 {
     const int64_t n = tiling_of(device, precision).width + 3;
     const struct view host =
@@ -90,6 +90,11 @@ static enum outcome check(struct device *device, enum precision precision)
     }
     free(host.origin);
     return outcome;
+}
+
+static enum outcome check(struct device *device, enum precision precision)
+{
+    return meeting_check(device, precision, check_once);
 }
 
 static const struct module module = {
