@@ -45,7 +45,8 @@ int64_t memory_limit(const struct device *device)
 
 int64_t device_budget(const struct device *device)
 {
-    return memory_limit(device) - memory_limit(device) / SCRATCH_PARTS;
+    const int64_t limit = memory_limit(device);
+    return limit - limit / SCRATCH_PARTS;
 }
 
 int64_t memory_largest_buffer(const struct device *device, bool is_image)
@@ -181,6 +182,10 @@ struct device_matrix memory_scratch(struct device *device, enum scratch_kind kin
         return *scratch;
     if (scratch->rows > 0)
         device_free(device, *scratch);
+    /* The rows that were split go with their buffer. It can grow in the middle of a job, when a
+       lowered budget expires. */
+    if (kind == SCRATCH_RESIDUES)
+        device->memory.split = (struct split_rows){0};
     /* Each new buffer stalls the device, so they grow in few, large steps. */
     int64_t size = 4 * MIB;
     while (size < bytes)
