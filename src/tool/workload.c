@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/hash.h"
+#include "base/node.h"
 #include "matrix/arguments.h"
 #include "tool/command.h"
 #include "tool/names.h"
@@ -10,7 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum matrix { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_COUNT };
 
@@ -35,7 +35,7 @@ static int64_t elements_in(const struct shape *shape, enum matrix matrix)
 
 double workload_limit_bytes(void)
 {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
+    return (double)node_memory_bytes() / 2;
 }
 
 static double bytes_of(const struct shape *shape)

@@ -7,7 +7,8 @@
 
 enum { SPOT_COUNT = 48 };
 
-/* The most that the matrices of one call may take: half of this machine's memory. */
+/* The most that the matrices of one call may take: half of what the machine or its cgroup allows.
+ */
 double workload_limit_bytes(void);
 
 bool workload_has_room(const struct shape *shape);
