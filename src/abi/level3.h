@@ -3,6 +3,7 @@
 #define SHUNTBLAS_ABI_LEVEL3_H
 
 #include "abi/entry.h"
+#include "base/text.h"
 
 /* The arguments as they came. Integers may have 32 or 64 bits, and flags may be anything. */
 struct cblas_arguments {
@@ -33,7 +34,7 @@ static inline char cblas_letter(int value, int first, const char *letters)
 
 static inline char fortran_letter(const char *flag)
 {
-    return (char)(!flag ? '?' : *flag >= 'a' && *flag <= 'z' ? *flag - 'a' + 'A' : *flag);
+    return (char)(flag ? text_upper(*flag) : '?');
 }
 
 /* The columns of a batch's outputs. Stops at UINT32_MAX. */

@@ -10,6 +10,8 @@
 #define MIB (1024 * KIB)
 #define GIB (1024 * MIB)
 
+enum { CACHE_LINE = 64 }; /* bytes */
+
 static inline int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;

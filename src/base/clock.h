@@ -24,9 +24,14 @@ static inline nanoseconds to_nanoseconds(double seconds)
     return (nanoseconds)((seconds < 1e6 ? seconds : 1e6) * (double)SECOND);
 }
 
+static inline double to_seconds(nanoseconds time)
+{
+    return (double)time / (double)SECOND;
+}
+
 static inline double seconds_since(nanoseconds start)
 {
-    return (double)(clock_now() - start) / (double)SECOND;
+    return to_seconds(clock_now() - start);
 }
 
 #endif

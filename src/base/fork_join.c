@@ -13,7 +13,7 @@
 /* How long a thread looks for the next job before it sleeps, and for a part's end before it gives
    way. A yield in every turn would take longer than a job. */
 #define SPIN (500 * MICROSECOND)
-enum { TURNS_PER_LOOK_AT_CLOCK = 256, CACHE_LINE = 64, PART_BITS = 8 };
+enum { TURNS_PER_LOOK_AT_CLOCK = 256, PART_BITS = 8 };
 
 /* When the caller has had to do this many parts of others, the threads are short of cores. For the
    next jobs, those that do run also take parts that nobody has begun. */

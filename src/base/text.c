@@ -35,16 +35,10 @@ void text_make_printable(char *text)
             *text = '?';
 }
 
-/* Not tolower(), by which "I" and "i" differ in a Turkish locale. */
-static int fold(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static bool starts_with(const char *text, const char *start)
 {
     for (; *start; text++, start++)
-        if (fold(*text) != fold(*start))
+        if (text_lower(*text) != text_lower(*start))
             return false;
     return true;
 }

@@ -8,6 +8,17 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* Not tolower() and toupper(), by which "I" and "i" differ in a Turkish locale. */
+static inline char text_lower(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+static inline char text_upper(char letter)
+{
+    return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
 /* A new string for the caller to free, or NULL. */
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,4 +1,5 @@
 #include "cpu/name.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ static bool starts_with(const char *text, const char *head)
 static void set_stem(struct routine_name *name, const char *stem, size_t length)
 {
     for (size_t i = 0; i < length && i < LONGEST_NAME; i++)
-        name->stem[i] = (char)(stem[i] >= 'A' && stem[i] <= 'Z' ? stem[i] - 'A' + 'a' : stem[i]);
+        name->stem[i] = text_lower(stem[i]);
 }
 
 /* The spellings are tried from the last, since a plainer one would match a part of it. */

@@ -1,6 +1,7 @@
 #include "device/prefault.h"
 
 #include "base/arithmetic.h"
+#include "matrix/fresh_memory.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -32,9 +33,7 @@ void prefault_begin(struct prefault *prefault, const struct view *out)
     if (view_bytes(out) < LEAST_OUTPUT)
         return;
     const struct range sample = written_in(out, out->cols.begin + range_length(out->cols) / 3);
-    unsigned char is_present = 1;
-    mincore((void *)round_down((sample.begin + sample.end) / 2, getpagesize()), 1, &is_present);
-    if (is_present & 1)
+    if (!memory_is_fresh((sample.begin + sample.end) / 2))
         return;
     prefault->out = *out;
     prefault->whole = prefault->rest = extent_of(out);

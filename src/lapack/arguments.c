@@ -1,4 +1,5 @@
 #include "lapack/arguments.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,8 +32,7 @@ void lapack_set_real(const struct lapack_call *call, int at, double value)
 /* toupper would follow the program's locale. */
 char lapack_flag(const struct lapack_call *call, int at)
 {
-    const char letter = *(const char *)call->arguments[at];
-    return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+    return text_upper(*(const char *)call->arguments[at]);
 }
 
 bool lapack_flag_is(const struct lapack_call *call, int at, const char *letters)

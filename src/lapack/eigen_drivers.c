@@ -48,9 +48,8 @@ struct driver {
 static struct driver read_common(const struct lapack_call *call, int jobz_at, int uplo_at, int w_at)
 {
     const int64_t n = lapack_integer(call, uplo_at + 1);
-    const struct view a =
-        lapack_triangle_of(lapack_matrix(call, uplo_at + 2, n, n), lapack_triangle(call, uplo_at),
-                           is_complex(call->precision) ? HERMITIAN : SYMMETRIC);
+    const struct view a = lapack_triangle_of(lapack_matrix(call, uplo_at + 2, n, n),
+                                             lapack_triangle(call, uplo_at), HERMITIAN);
     const int64_t count = lapack_flag(call, jobz_at) == 'V' ? n : 0;
     return (struct driver){.is_valid = lapack_flag_is(call, jobz_at, "NV") && a.stored != WHOLE &&
                                        lapack_matrix_is_valid(a),

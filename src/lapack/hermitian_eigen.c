@@ -45,16 +45,15 @@ static bool fits(const struct device *device, const struct eigenproblem *problem
 {
     const enum precision precision = problem->a.precision;
     const int64_t n = problem->a.cols.end, count = problem->vectors.cols.end;
-    const int64_t size = element_bytes(precision), parts = reals_per_element(precision);
+    const int64_t parts = reals_per_element(precision);
     const int64_t a = n * n + tridiagonalise_workspace(device, precision, n);
     const int64_t b = problem->form == A_X_IS_LAMBDA_X ? 0 : n * n;
     const int64_t product = problem->form >= A_B_X_IS_LAMBDA_X ? n * n : 0;
     const int64_t solver =
         (tridiagonal_eigen_workspace(n, count) + (parts - 1) * n * count) / parts;
     const int64_t reflectors = count ? 3 * n * smaller(lapack_choice(device).block, n) : 0;
-    return a * size <= device_largest_matrix(device) &&
-           (a + b + n * count + larger(larger(solver, reflectors), product)) * size <=
-               device_budget(device);
+    return elements_fit(device, precision,
+                        a + b + n * count + larger(larger(solver, reflectors), product), a);
 }
 
 /* With B = L L', replaces all of `a` by the matrix of the standard form. */

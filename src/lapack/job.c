@@ -131,3 +131,10 @@ enum outcome job_end(struct job *job)
     }
     return job->is_short_of_memory ? outcome_worse(outcome, OUTCOME_SHORT_OF_MEMORY) : outcome;
 }
+
+bool elements_fit(const struct device *device, enum precision precision, int64_t total,
+                  int64_t largest)
+{
+    const int64_t size = element_bytes(precision);
+    return total <= device_budget(device) / size && largest <= device_largest_matrix(device) / size;
+}

@@ -56,4 +56,8 @@ int64_t job_columns(const struct job *job);
 /* Ends the device's job, after job_check. Unless it is done, puts back what was set aside. */
 enum outcome job_end(struct job *job);
 
+/* Whether a job can hold this many elements in all, and in its largest matrix. */
+bool elements_fit(const struct device *device, enum precision precision, int64_t total,
+                  int64_t largest);
+
 #endif

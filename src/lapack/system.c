@@ -73,12 +73,11 @@ bool system_is_ordinary(const struct system *system)
 
 bool system_fits(const struct device *device, const struct system *system, int64_t more_elements)
 {
-    const int64_t rows = system->a.rows.end, size = element_bytes(system->a.precision);
-    const int64_t a = view_bytes(&system->a), b = view_bytes(&system->b);
+    const int64_t rows = system->a.rows.end;
+    const int64_t a = rows * system->a.cols.end, b = system->b.rows.end * system->b.cols.end;
     /* The LU panel's own matrices, and the pivots, are smaller than two panels and a column. */
-    const int64_t panels = rows * (2 * lapack_choice(device).panel + 4) * size;
-    return larger(a, b) <= device_largest_matrix(device) &&
-           a + b + panels + more_elements * size <= device_budget(device);
+    const int64_t panels = rows * (2 * lapack_choice(device).panel + 4);
+    return elements_fit(device, system->a.precision, a + b + panels + more_elements, larger(a, b));
 }
 
 /* Moves the pivots between the caller's array and the device, which counts them from 0. */

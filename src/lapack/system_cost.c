@@ -5,7 +5,7 @@
 
 double serial_flops(const struct lapack_call *call, double flops)
 {
-    return flops * (double)(call->library ? larger(cpu_library_threads(call->library), 1) : 1);
+    return flops * (double)(call->library ? cpu_library_threads(call->library) : 1);
 }
 
 void add_products(const struct lapack_call *call, double multiply_adds, struct lapack_work *work)

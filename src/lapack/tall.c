@@ -85,10 +85,3 @@ void download_oriented(struct job *job, struct view to, struct device_matrix fro
     }
     job_download(job, to, from);
 }
-
-bool elements_fit(const struct device *device, enum precision precision, int64_t total,
-                  int64_t largest)
-{
-    const int64_t size = element_bytes(precision);
-    return total <= device_budget(device) / size && largest <= device_largest_matrix(device) / size;
-}

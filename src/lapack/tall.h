@@ -34,8 +34,4 @@ struct device_matrix upload_tall(struct job *job, struct view a, int64_t more_co
 /* Downloads `from` or its adjoint. Does nothing if `from` is empty. */
 void download_oriented(struct job *job, struct view to, struct device_matrix from, bool adjoint);
 
-/* Whether a job can hold this many elements in all, and in its largest matrix. */
-bool elements_fit(const struct device *device, enum precision precision, int64_t total,
-                  int64_t largest);
-
 #endif

@@ -2,9 +2,10 @@
 #ifndef SHUNTBLAS_MATRIX_COPY_H
 #define SHUNTBLAS_MATRIX_COPY_H
 
+#include "base/arithmetic.h"
 #include "matrix/bit_screen.h"
 
-enum { CACHE_LINE = 64, READ_AHEAD = 2048 }; /* bytes */
+enum { READ_AHEAD = 2048 }; /* bytes */
 
 /* Lengths and strides are in bytes. */
 struct columns {

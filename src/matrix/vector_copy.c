@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    CACHE_LINE = 64,
     LEAST_ELEMENTS_PER_THREAD = 128,
     LONGEST_STEP = 1 << 28, /* keeps every offset within 64 bits */
     /* The first calls of a sweep run on one thread, and tell what a call then costs. */

@@ -126,13 +126,11 @@ static bool start_topic(struct router *router, const struct request *request,
     return action == SWITCH_NOW || state_before == TOPIC_READY;
 }
 
-static bool is_negligible_so_far(struct router *router, const struct work *work)
+static bool is_negligible_so_far(struct router *router, const struct request *request)
 {
     pthread_mutex_lock(&router->lock);
-    const double flops = router->flops_so_far += work->cpu_flops;
-    const bool is_ready =
-        router->known[GPUS_ONLY].topics[topic_of(work->shape.routine, work->shape.precision)] ==
-        TOPIC_READY;
+    const double flops = router->flops_so_far += request->work.cpu_flops;
+    const bool is_ready = router->known[GPUS_ONLY].topics[topic_of_request(request)] == TOPIC_READY;
     pthread_mutex_unlock(&router->lock);
     return flops < NEGLIGIBLE_FLOPS && !is_ready && device_set_origin() != SERVER_STANDING;
 }
@@ -141,7 +139,7 @@ struct decision decide_automatically(struct router *router, const struct request
 {
     const struct work *const work = &request->work;
     struct decision decision = {.reason = REASON_NOT_YET};
-    if (is_negligible_so_far(router, work))
+    if (is_negligible_so_far(router, request))
         return decision;
     decision.cpu = cpu_model_for(&router->cpu_models, request->library, work->shape.precision);
     if (!decision.cpu)

@@ -43,7 +43,7 @@ static void leave_queue(struct router *router, const struct decision *decision, 
     pthread_mutex_unlock(&router->lock);
     if (pause > 0)
         log_line(LOG_DEBUG, "the device is slower than its model; backing off for %.1f s",
-                 (double)pause / (double)SECOND);
+                 to_seconds(pause));
 }
 
 bool offload(struct router *router, const struct request *request, struct decision *decision)

@@ -47,11 +47,6 @@ struct outcome {
     struct row gpu, cpu;
 };
 
-static double to_seconds(nanoseconds time)
-{
-    return (double)time / (double)SECOND;
-}
-
 static const char *plural(int64_t count, const char *ending)
 {
     return count == 1 ? "" : ending;

@@ -74,8 +74,8 @@ void worker_start(struct worker *worker)
     if (worker->process == 0)
         serve(sockets[1]);
     worker->socket = sockets[0];
-    const enum ending ending = receive(worker, &worker->traits, sizeof worker->traits,
-                                       (double)SET_UP_PATIENCE / (double)SECOND);
+    const enum ending ending =
+        receive(worker, &worker->traits, sizeof worker->traits, to_seconds(SET_UP_PATIENCE));
     if (ending == ENDED_WELL)
         return;
     progress_clear();
