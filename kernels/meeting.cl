@@ -25,13 +25,10 @@
    After a timeout the steps run on with wrong values, and the host discards the job. So an index
    that comes from another group must be clamped. */
 
-/* A matrix whose elements are all smaller than LEAST_SCALE is left to the CPU. So is a pivot
-   below LEAST_PIVOT, whose quotients could lose digits to underflow. */
+/* A pivot below this is left to the CPU, since its quotients could lose digits to underflow. */
 #if DOUBLE_PRECISION
-#define LEAST_SCALE 0x1p-459
 #define LEAST_PIVOT 0x1p-969
 #else
-#define LEAST_SCALE 0x1p-40f
 #define LEAST_PIVOT 0x1p-102f
 #endif
 

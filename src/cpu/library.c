@@ -47,7 +47,6 @@ static enum integer_width find_width(const struct cpu_library *library)
 static void examine(struct cpu_library *library)
 {
     const char *const path = library->objects[DEFINER].path;
-    library->handle = library->objects[DEFINER].map;
     /* The file itself, since libblas.so.3 is a link that users turn from one BLAS to another. */
     library->path = realpath(path, NULL);
     if (!library->path)

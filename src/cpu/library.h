@@ -17,7 +17,6 @@ struct routine_address {
 
 struct cpu_library {
     struct cpu_library *next;
-    const void *handle; /* the same for all spellings of one loaded library */
     char *path;
     const struct spelling *spelling;
     enum integer_width width;

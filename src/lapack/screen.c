@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The square root of the least normal number, over the precision: where LAPACK's drivers begin to
-   rescale. LEAST_SCALE in meeting.cl is the same. */
+   rescale. */
 static double least_scale(enum precision precision)
 {
     return real_precision(precision) == SINGLE ? 0x1p-40 : 0x1p-459;

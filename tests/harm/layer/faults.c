@@ -36,7 +36,6 @@ static fault_kind count_call(const char *function, long device, const cl_event *
     fault_kind fault = NO_FAULT;
     layer_state *state = lock_state();
     layer_counts *counts = &state->counts;
-    counts->all_calls++;
     if (is_counted(state, function, device, event) &&
         (++counts->calls == state->options.position ||
          (state->options.lasting && counts->faults > 0))) {

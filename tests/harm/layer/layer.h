@@ -38,7 +38,7 @@ typedef struct {
     long calls, faults; /* since the options were set; `calls` has those that count */
     char first_fault[LAYER_NAME_SIZE]; /* the function that was hit */
     long servers;                      /* how many processes have loaded the layer */
-    long all_calls, builds;
+    long builds;
     long launches[LAYER_DEVICES], bytes_read[LAYER_DEVICES];
     long objects; /* alive now in the latest server, of all kinds */
     long bytes, peak_bytes;
