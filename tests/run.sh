@@ -24,8 +24,8 @@ totals() {
                printf "%d passed, %d failed\n", passed, failed; exit failed > 0 }' "$@"
 }
 
-shopt -s nullglob
-(($# > 0)) || set -- "$here"/*.test "$here"/{device,harm,tool}/*.test
+shopt -s nullglob extglob
+(($# > 0)) || set -- "$here"/*.test "$here"/{device,harm,tool}/*.test "$here"/lapack/!(drivers).test
 for script; do
     while (($(jobs -pr | wc -l) >= ${TEST_JOBS:-1})); do wait -n; done
     run_script "$script" &
