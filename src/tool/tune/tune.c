@@ -37,7 +37,7 @@ static const struct command_option options[] = {
                        "only these of: local, register, image, dot, tensor, modular"},
     [OPTION_ONLY] =
         {"only", "LIST",
-         "only these of: multiply, pack, solve, direct, tiles, transfer, panels, switch"},
+         "only these of: multiply, pack, solve, direct, tiles, transfer, panels, switch, lapack"},
     [OPTION_VERBOSE] = {"verbose", NULL, "print each candidate and its result"},
     {0}};
 
